@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from assets.run import Run
-from assets.stage import stage
+from assets.runtime.run import Run
+from assets.runtime.stage import stage
 from warehouse.sql import query
 from warehouse.tables.shared import EVALUATION, REJECTS
 

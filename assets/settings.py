@@ -8,17 +8,17 @@ from typing import Annotated, Any, Literal, TypeVar, get_args
 from pydantic import BaseModel, Field, HttpUrl, StringConstraints, ValidationError, field_validator
 from pydantic_core import ErrorDetails
 
-from assets.workers import ComputeSettings
+from assets.runtime.workers import ComputeSettings
 from crawlers.settings import Limits, SourceSettings
 from models.body.settings import BodySettings
 from models.images.settings import ImageSettings
-from models.style.settings import StyleSettings
-from models.vibe.settings import (
+from models.recommender.settings import (
     BodyTypeSettings,
     EvaluationSettings,
     RecommendationSettings,
     TrainingSettings,
 )
+from models.style.settings import StyleSettings
 from warehouse.errors import UserError
 from warehouse.home import Home
 

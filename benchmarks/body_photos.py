@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from assets.workers import Batch, ComputeSettings, Workers
+from assets.runtime.workers import Batch, ComputeSettings, Workers
 from benchmarks.body_silhouettes import GIRTHS, figures
 from benchmarks.harness import data_folder, print_rows
 from benchmarks.outfit_regions import HALVES, shows

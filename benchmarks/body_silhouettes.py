@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from assets.workers import Batch, ComputeSettings, Workers
+from assets.runtime.workers import Batch, ComputeSettings, Workers
 from benchmarks.harness import data_folder, print_rows
 from models.body.fit.meshes import Picture, fit_meshes
 from models.body.fit.people import Person, fit_people

@@ -17,7 +17,7 @@ from smplx.lbs import lbs
 from threadpoolctl import threadpool_limits
 from torch import Tensor
 
-from assets.workers import Batch, BatchFunction, ComputeSettings, Workers
+from assets.runtime.workers import Batch, BatchFunction, ComputeSettings, Workers
 from benchmarks.harness import data_folder, print_rows, timed
 from models.body.fit.meshes import TO_PHOTO, Picture, begin, fit_meshes
 from models.body.fit.rig import Rig, rig_of

@@ -89,10 +89,10 @@ def bare(urls: list[str]) -> int:
 def dressform(urls: list[str]) -> int:
     from crawlers.context import SourceContext
     from crawlers.source import Limits
-    from crawlers.tombstones import Tombstones
-    from crawlers.web.crawl import crawl_shop
-    from crawlers.web.settings import ShopSource
-    from warehouse.photos import PhotoStore
+    from crawlers.spiders.crawl import crawl_shop
+    from crawlers.spiders.settings import ShopSource
+    from warehouse.privacy.tombstones import Tombstones
+    from warehouse.store.photos import PhotoStore
 
     source = ShopSource(
         kind="shop", url=urls[0].partition("/products")[0], concurrency=CONCURRENCY, images=False

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
-from assets.workers import ComputeSettings, Workers
+from assets.runtime.workers import ComputeSettings, Workers
 from benchmarks.harness import data_folder, print_rows, timed
 from benchmarks.outfit_regions import HALVES, true_masks
 from benchmarks.photo_edits import EDITS, edited, jpeg, recoloured

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from assets.workers import ComputeSettings, Workers
+from assets.runtime.workers import ComputeSettings, Workers
 from benchmarks.harness import print_rows, timed
 from benchmarks.photo_edits import jpeg
 from models.images.duplicates.groups import find_groups

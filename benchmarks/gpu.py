@@ -24,14 +24,14 @@ from models.images.decode import Pixels
 from models.images.landmarks import OPPOSITE, Pose
 from models.images.outfit.siglip import GRID, load_siglip
 from models.images.resnet import pooled_features
-from models.vibe.catalogue import Catalogue
-from models.vibe.evaluation import Trial
-from models.vibe.garments import Garments
-from models.vibe.methods import Methods
-from models.vibe.network import Vectors
-from models.vibe.ranking import Gaps, best_garments
-from models.vibe.settings import TrainingSettings
-from models.vibe.splits import random_split
+from models.recommender.catalogue import Catalogue
+from models.recommender.evaluation.scenarios import Trial
+from models.recommender.evaluation.splits import random_split
+from models.recommender.garments import Garments
+from models.recommender.methods import Methods
+from models.recommender.network import Vectors
+from models.recommender.ranking import Gaps, best_garments
+from models.recommender.settings import TrainingSettings
 
 PHOTOS, RANKED = 128, 20_000
 SIZE, PIXELS_PER_M = (400, 640), 300

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from transformers import ConvNextImageProcessorPil, ResNetModel
 
-from assets.images.features import features_of
-from assets.workers import ComputeSettings, Workers
+from assets.photos.features import features_of
+from assets.runtime.workers import ComputeSettings, Workers
 from benchmarks.harness import data_folder, print_rows, timed
 from models.images.resnet.calibrate import USED
 from models.images.weights import RESNET

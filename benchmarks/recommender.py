@@ -12,11 +12,11 @@ from duckdb import DuckDBPyConnection
 from assets.recommender.inputs import Inputs
 from benchmarks.harness import print_rows
 from benchmarks.release import release_home
-from models.vibe.catalogue import indicator
-from models.vibe.evaluation import Trial
-from models.vibe.methods import METHODS, Methods
-from models.vibe.settings import TrainingSettings
-from models.vibe.splits import random_split
+from models.recommender.catalogue import indicator
+from models.recommender.evaluation.scenarios import Trial
+from models.recommender.evaluation.splits import random_split
+from models.recommender.methods import METHODS, Methods
+from models.recommender.settings import TrainingSettings
 from warehouse.home import Home
 
 CATEGORIES = ("dress", "top")

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from duckdb import DuckDBPyConnection
 
 from benchmarks.harness import timed
-from orchestration.report import write_report
+from orchestration.web.report import write_report
 from warehouse.home import Home
 from warehouse.registry import published_tables
 from warehouse.sql import identifier, session

@@ -10,17 +10,17 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 from PIL import Image
 
-from assets.run import Run
+from assets.runtime.run import Run
 from assets.settings import Settings
 from assets.style.evaluation import shape_evaluation, style_evaluation
 from assets.style.shapes import shape_types
 from assets.style.style_map import representative_styles, style_map
-from crawlers.records import CATEGORIES
 from models.body.ffit import ffit
 from models.style.labels import LABELS, ratio_labels
 from warehouse.home import Home
+from warehouse.records import CATEGORIES
 from warehouse.registry import registry
-from warehouse.store import ROW_GROUP_ROWS, Rows
+from warehouse.store.results import ROW_GROUP_ROWS, Rows
 
 STAGES = (shape_types, shape_evaluation, style_map, representative_styles, style_evaluation)
 BUILDS = np.array(

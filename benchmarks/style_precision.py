@@ -18,7 +18,7 @@ from orchestration.cli.output import print_table
 from warehouse.home import Home
 from warehouse.registry import registry
 from warehouse.sql import query
-from warehouse.store import Rows
+from warehouse.store.results import Rows
 from warehouse.tables.style import OUTFIT_STYLES, SHAPE_EVALUATION, STYLE_EVALUATION
 
 SHUFFLES = 5

@@ -17,14 +17,14 @@ from torch.nn.functional import normalize, pairwise_distance
 from assets.recommender.inputs import Inputs
 from benchmarks.harness import print_rows, timed
 from benchmarks.release import release_home
-from models.vibe.arrays import Bools
-from models.vibe.catalogue import Catalogue, Split
-from models.vibe.embedding import DECAY, DECAY_AT, DIMENSIONS, WIDTHS, train_vibe
-from models.vibe.evaluation import Trial
-from models.vibe.network import MEASURES, Vectors
-from models.vibe.settings import TrainingSettings
-from models.vibe.splits import random_split
-from models.vibe.stacked import paper_body_map
+from models.arrays import Bools
+from models.recommender.catalogue import Catalogue, Split
+from models.recommender.evaluation.scenarios import Trial
+from models.recommender.evaluation.splits import random_split
+from models.recommender.network import MEASURES, Vectors
+from models.recommender.settings import TrainingSettings
+from models.recommender.stacked import paper_body_map
+from models.recommender.vibe.embedding import DECAY, DECAY_AT, DIMENSIONS, WIDTHS, train_vibe
 
 RUNS, BATCH = 10, 128
 STEPS = (135, 270, 540, 1080, 2160, 4320)

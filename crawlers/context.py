@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crawlers.source import Limits
-from crawlers.tombstones import Tombstones
 from warehouse.errors import UserError
-from warehouse.photos import PhotoStore
+from warehouse.privacy.tombstones import Tombstones
+from warehouse.store.photos import PhotoStore
 
 
 class PassingError(UserError):

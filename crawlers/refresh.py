@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from crawlers.context import SourceContext
-from crawlers.ledger import guard
-from crawlers.ledger.accept import propose
-from crawlers.ledger.store import Ledger
-from crawlers.ledger.tables import COUNTS, REJECTS, RUNS
-from crawlers.records import Snapshot
 from crawlers.settings import SourceSettings
 from warehouse.errors import UserError
+from warehouse.history import guard
+from warehouse.history.accept import propose
+from warehouse.history.store import Ledger
+from warehouse.history.tables import COUNTS, REJECTS, RUNS
+from warehouse.records import Snapshot
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,14 @@ class Look:
 
 def read_source(source: SourceSettings, context: SourceContext) -> Snapshot:
     if source.kind == "files":
-        from crawlers.files.read import read_files
+        from crawlers.importers.tables.read import read_files
 
         return read_files(source, context)
     if source.kind == "vibe-release":
-        from crawlers.release import read_release
+        from crawlers.importers.release import read_release
 
         return read_release(source, context)
-    from crawlers.web.crawl import crawl_celebrities, crawl_shop
+    from crawlers.spiders.crawl import crawl_celebrities, crawl_shop
 
     return crawl_shop(source, context) if source.kind == "shop" else crawl_celebrities(source, context)
 

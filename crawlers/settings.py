@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from crawlers.source import Limits, Source
-from crawlers.web.settings import CelebritySource, ShopSource
+from crawlers.spiders.settings import CelebritySource, ShopSource
 
 __all__ = ["FilesSource", "Limits", "ReleaseSource", "SourceSettings"]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from warehouse.errors import UserError
-from warehouse.files import write_atomically
 from warehouse.home import Home
+from warehouse.store.files import write_atomically
 
 if TYPE_CHECKING:
     from orchestration.demo.truth import Site, Size

@@ -11,7 +11,7 @@ import dagster as dg
 from filelock import FileLock
 from sqlalchemy.exc import OperationalError
 
-from assets.failures import DISK_FULL
+from assets.runtime.failures import DISK_FULL
 from assets.settings import load_settings
 from orchestration.event_log import quick_logging
 from orchestration.instance import dagster_home

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from warehouse.files import write_atomically
 from warehouse.home import Home
+from warehouse.store.files import write_atomically
 
 _DAGSTER_YAML = b"""\
 telemetry:

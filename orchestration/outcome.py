@@ -6,7 +6,7 @@ from urllib.request import Request, urlopen
 
 import dagster as dg
 
-from assets.run import LOG, Run
+from assets.runtime.run import LOG, Run
 
 WEBHOOK_TIMEOUT_S = 10
 

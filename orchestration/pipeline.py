@@ -3,10 +3,10 @@
 import dagster as dg
 
 import assets
+from assets.runtime.stage import Stage
+from assets.runtime.stage_assets import stage_asset
 from assets.settings import Settings
-from assets.sources import source_assets
-from assets.stage import Stage
-from assets.stage_assets import stage_asset
+from assets.sources.source_assets import source_assets
 from orchestration.publishing import publishing_assets
 from orchestration.resource import run_resource
 from orchestration.schedules import jobs_and_schedules

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import dagster as dg
 
-from assets.erasure import finish_erasure
-from assets.failures import explained
-from assets.run import Run
+from assets.runtime.failures import explained
+from assets.runtime.run import Run
+from assets.sources.erasure import finish_erasure
 from warehouse.publish import publish as publish_release
 from warehouse.registry import published_tables
 
@@ -34,7 +34,7 @@ def publishing_assets() -> dg.AssetsDefinition:
         required_resource_keys={"dressform"},
     )
     def publish(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
-        from orchestration.report import write_report
+        from orchestration.web.report import write_report
 
         run: Run = context.resources.dressform
         with explained():

@@ -10,18 +10,18 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 import assets
-from assets.erasure import erase_forgotten
-from assets.failures import explained
-from assets.run import LOG, Run
+from assets.runtime.failures import explained
+from assets.runtime.run import LOG, Run
+from assets.runtime.stage import Stage
 from assets.settings import Settings, load_settings
-from assets.stage import Stage
+from assets.sources.erasure import erase_forgotten
 from orchestration.demo_home import is_demo, serving_demo
 from orchestration.event_log import quick_logging
 from orchestration.outcome import notify, outcome_of
 from warehouse.errors import UserError
-from warehouse.files import write_atomically
 from warehouse.home import Home
 from warehouse.registry import declared_in
+from warehouse.store.files import write_atomically
 
 
 def run_resource(home: Home) -> dg.ResourceDefinition:

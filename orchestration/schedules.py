@@ -6,7 +6,7 @@ import dagster as dg
 from filelock import FileLock, Timeout
 
 from assets.settings import Settings
-from assets.sources import dagster_name
+from assets.sources.source_assets import dagster_name
 from crawlers.source import Source
 from orchestration.resource import waiting_marker
 from warehouse.errors import UserError

@@ -11,6 +11,7 @@ from orchestration.demo.truth import DEFAULT, plan_site
 from orchestration.demo_home import prepare_demo
 from orchestration.execute import execute
 from tests.homes import FILES, copy_home, set_price
+from tests.sources import Bench
 from warehouse.home import Home
 
 
@@ -84,3 +85,8 @@ def release_home(make_home, data):
     )
     assert execute(home).errors == []
     return home
+
+
+@pytest.fixture
+def bench(make_home):
+    return Bench(make_home())

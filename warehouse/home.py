@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from warehouse.errors import UserError
-from warehouse.files import UNFINISHED, write_atomically
-from warehouse.photos import PhotoStore
+from warehouse.store.files import UNFINISHED, write_atomically
+from warehouse.store.photos import PhotoStore
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-    from warehouse.store import Results
+    from warehouse.store.results import Results
 
 STORE_FORMAT = 1
 HOME_VARIABLE = "DRESSFORM_HOME"
@@ -63,7 +63,7 @@ class Home:
 
     @property
     def results(self) -> Results:
-        from warehouse.store import Results
+        from warehouse.store.results import Results
 
         return Results(self.store / "stages")
 

@@ -11,12 +11,12 @@ from duckdb import DuckDBPyConnection
 
 from warehouse.database import build_database
 from warehouse.errors import UserError
-from warehouse.files import checksum, flush, link_atomically, write_atomically
 from warehouse.home import Home
 from warehouse.integrity import RULES, find_failures
 from warehouse.registry import published_tables, registry
 from warehouse.sql import new_database
-from warehouse.store import Result
+from warehouse.store.files import checksum, flush, link_atomically, write_atomically
+from warehouse.store.results import Result
 
 ReportWriter = Callable[[DuckDBPyConnection, Path, Home], object]
 

@@ -9,10 +9,10 @@ import pyarrow.dataset as ds
 
 from assets.bodies.columns import STATED, measure_columns, shape_columns
 from assets.bodies.meshes import fit_version
-from assets.per_image import map_photos
-from assets.run import Run
-from assets.stage import Check, Output, stage
-from assets.workers import Batch
+from assets.runtime.per_image import map_photos
+from assets.runtime.run import Run
+from assets.runtime.stage import Check, Output, stage
+from assets.runtime.workers import Batch
 from models.body.settings import BodySettings
 from warehouse.sql import query
 from warehouse.tables.bodies import BODIES

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from assets.run import Run
+from assets.runtime.run import Run
 
 if TYPE_CHECKING:
     from models.body.model import Floats

@@ -3,8 +3,8 @@
 import pyarrow as pa
 
 from assets.bodies.columns import body_model_name, measure_columns, shape_columns
-from assets.run import Run
-from assets.stage import Output, stage
+from assets.runtime.run import Run
+from assets.runtime.stage import Output, stage
 from models.body.settings import BodySettings
 from warehouse.tables.bodies import POPULATION
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from assets.per_image import map_photos
-from assets.run import Run
-from assets.stage import Output, stage
-from assets.workers import Batch
+from assets.runtime.per_image import map_photos
+from assets.runtime.run import Run
+from assets.runtime.stage import Output, stage
+from assets.runtime.workers import Batch
 from warehouse.sql import query
 from warehouse.tables.bodies import POSES
 

@@ -5,7 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assets.bodies.columns import body_model_name
-from assets.recommender.columns import (
+from assets.recommender.features import HERE, MEASUREMENTS
+from assets.recommender.inputs import WEARS_READ, wear_matrix
+from assets.runtime.arrow_arrays import (
     categories_in,
     codes,
     gathered,
@@ -15,11 +17,9 @@ from assets.recommender.columns import (
     of_category,
     places,
 )
-from assets.recommender.features import HERE, MEASUREMENTS
-from assets.recommender.inputs import WEARS_READ, wear_matrix
-from assets.run import Run
-from assets.stage import Output, stage
-from models.vibe.settings import BodyTypeSettings
+from assets.runtime.run import Run
+from assets.runtime.stage import Output, stage
+from models.recommender.settings import BodyTypeSettings
 from warehouse.sql import query
 from warehouse.tables.recommender import BODY_TYPE_CENTRES, BODY_TYPES, LABELS
 
@@ -48,8 +48,8 @@ def body_types(
     from assets.recommender.figures import mannequin_row
     from models.body.model import load_model
     from models.numbering import kept_numbers
-    from models.vibe.body_types import cluster_bodies, name_types
-    from models.vibe.neighbourhoods import centres
+    from models.recommender.body_types import cluster_bodies, name_types
+    from models.recommender.kernel.neighbourhoods import centres
 
     model = load_model(run.settings.body.within(run.home.root).smpl_file)
     previous = run.previous(BODY_TYPES)
@@ -76,7 +76,7 @@ def labels(body_types: pa.Table, wears: pa.Table, garments: pa.Table) -> Output:
     """Label a garment as suiting each type that wore it, and as not suiting the source's other types."""
     if not len(body_types):
         return Output(needs="Needs body types.")
-    from models.vibe.catalogue import propagate
+    from models.recommender.catalogue import propagate
 
     parts = []
     for category in categories_in(body_types):

@@ -5,14 +5,14 @@ from dataclasses import asdict
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assets.recommender.columns import categories_in, gathered, labelled
 from assets.recommender.features import HERE
 from assets.recommender.inputs import Inputs, model_version
-from assets.recommender.sizes import SIZED_WEARS_READ, size_figures
 from assets.recommender.training import VERSION
-from assets.run import Run
-from assets.stage import Output, stage
-from models.vibe.settings import EvaluationSettings, TrainingSettings
+from assets.runtime.arrow_arrays import categories_in, gathered, labelled
+from assets.runtime.run import Run
+from assets.runtime.stage import Output, stage
+from assets.sizing.sizes import SIZED_WEARS_READ, size_figures
+from models.recommender.settings import EvaluationSettings, TrainingSettings
 from warehouse.sql import query
 from warehouse.tables.recommender import RECOMMENDER_EVALUATION
 
@@ -71,10 +71,10 @@ def _evaluate(
     if category.catalogue.lacks():
         return pa.table({})
     from models.device import torch_device
-    from models.vibe.evaluation import evaluate, with_means
-    from models.vibe.judged import evaluate_judged
-    from models.vibe.methods import Methods
-    from models.vibe.splits import random_split
+    from models.recommender.evaluation.judged import evaluate_judged
+    from models.recommender.evaluation.scenarios import evaluate, with_means
+    from models.recommender.evaluation.splits import random_split
+    from models.recommender.methods import Methods
 
     methods = Methods.of(category.catalogue, training, torch_device(run.device))
     type_names = [f"type {number}" for number in sorted(pc.unique(category.wearers["body_type"]).to_pylist())]

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
-from assets.recommender.columns import (
+from assets.runtime.arrow_arrays import (
     categories_in,
     codes,
     gathered,
@@ -17,7 +17,7 @@ from assets.recommender.columns import (
     of_category,
     places,
 )
-from assets.stage import Output, stage
+from assets.runtime.stage import Output, stage
 from warehouse.sql import query
 from warehouse.tables.recommender import (
     BODY_FEATURES,
@@ -125,7 +125,7 @@ def garment_attributes(garment_features: pa.Table) -> Output:
     """Mine the design features that descriptions name most often, as readable phrases."""
     if not len(garment_features):
         return Output(needs="Needs garments with descriptions.")
-    from models.vibe.attributes import frequent_phrases
+    from models.recommender.attributes import frequent_phrases
 
     parts = []
     for category in categories_in(garment_features):

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assets.charts import panels, png
-from assets.recommender.columns import categories_in, matrix, of_category
-from models.vibe.arrays import Floats
+from assets.runtime.arrow_arrays import categories_in, matrix, of_category
+from models.arrays import Floats
 
 if TYPE_CHECKING:
     from models.body.model import BodyModel

@@ -9,18 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assets.recommender.columns import Column, codes, matrix, of_category, places
 from assets.recommender.features import HERE
+from assets.runtime.arrow_arrays import Column, codes, matrix, of_category, places
 from warehouse.sql import query
-from warehouse.store import Results, digest
+from warehouse.store.results import Results, digest
 from warehouse.tables.catalogue import WEARS
 from warehouse.tables.recommender import BODY_FEATURES, BODY_TYPES, GARMENT_FEATURES, TYPICAL_SHAPE, VERDICTS
 
 if TYPE_CHECKING:
     from scipy import sparse
 
-    from models.vibe.catalogue import Catalogue
-    from models.vibe.garments import Garments
+    from models.recommender.catalogue import Catalogue
+    from models.recommender.garments import Garments
 
 WEARS_READ = {"wears": ["body_id", "garment_id"]}
 BODY_WIDTH = 14
@@ -57,7 +57,7 @@ class Inputs:
         )
 
     def category(self, name: str) -> Category:
-        from models.vibe.catalogue import Catalogue
+        from models.recommender.catalogue import Catalogue
 
         garments = of_category(self.garment_features, name)
         garment_ids, wearers = garments["garment_id"], of_category(self.body_types, name)
@@ -109,7 +109,7 @@ def wear_matrix(wears: pa.Table, body_ids: Column, garment_ids: Column) -> spars
 
 
 def _garments(category: str, rows: pa.Table) -> Garments:
-    from models.vibe.garments import Garments
+    from models.recommender.garments import Garments
 
     pictured = matrix(rows["photo"].drop_null())
     photos = np.zeros((len(rows), pictured.shape[1]), np.float32)

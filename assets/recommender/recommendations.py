@@ -8,19 +8,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assets.recommender.columns import gathered, labelled, lists, matrix, of_category, places
 from assets.recommender.features import HERE, MEASUREMENTS
 from assets.recommender.inputs import BODY_WIDTH
 from assets.recommender.served import served_network, trained
-from assets.run import Run
-from assets.stage import Output, stage
-from models.vibe.arrays import Floats
-from models.vibe.settings import RecommendationSettings
+from assets.runtime.arrow_arrays import gathered, labelled, lists, matrix, of_category, places
+from assets.runtime.run import Run
+from assets.runtime.stage import Output, stage
+from models.arrays import Floats
+from models.recommender.settings import RecommendationSettings
 from warehouse.sql import query
 from warehouse.tables.recommender import EXPLANATIONS, RECOMMENDATIONS, SERVED_ATTRIBUTES, SERVED_POPULATION
 
 if TYPE_CHECKING:
-    from models.vibe.network import Network
+    from models.recommender.network import Network
 
 NEEDS_MODEL = "Needs a trained model."
 SHOWN_ATTRIBUTES = 5
@@ -88,8 +88,8 @@ def _rank(
     run: Run,
 ) -> pa.Table:
     from models.device import torch_device
-    from models.vibe.network import Vectors
-    from models.vibe.ranking import Gaps, best_garments
+    from models.recommender.network import Vectors
+    from models.recommender.ranking import Gaps, best_garments
 
     features, garment_ids = matrix(bodies["features"]), offered["garment_id"].combine_chunks()
     index = features[:, 1:4] @ weights
@@ -128,7 +128,7 @@ def explanations(
     """Find the attributes that raise and lower each body's scores, other attributes being equal."""
     if not trained(served_models):
         return Output(needs=NEEDS_MODEL)
-    from models.vibe.explain import attribute_vectors
+    from models.recommender.explain import attribute_vectors
 
     parts = [SERVED_ATTRIBUTES.empty()]
     for model in trained(served_models):

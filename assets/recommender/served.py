@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assets.recommender.columns import gathered, labelled, lists, matrix, of_category
+from assets.runtime.arrow_arrays import gathered, labelled, lists, matrix, of_category
 
 if TYPE_CHECKING:
-    from models.vibe.network import Network
+    from models.recommender.network import Network
 
 
 def layer_rows(category: str, network: Network) -> pa.Table:
@@ -35,7 +35,7 @@ def layer_rows(category: str, network: Network) -> pa.Table:
 
 def served_network(model: dict[str, Any], served_layers: pa.Table) -> Network:
     """The network of one row of `served_models`."""
-    from models.vibe.network import Layer, Network, Span
+    from models.recommender.network import Layer, Network, Span
 
     units = of_category(served_layers, model["category"])
     layers = (units.filter(pc.field("layer") == number) for number in pc.unique(units["layer"]))

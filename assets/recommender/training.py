@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from assets.recommender.columns import categories_in, gathered, labelled, lists, matrix, of_category, places
 from assets.recommender.inputs import WEARS_READ, Category, Inputs, model_version
 from assets.recommender.served import layer_rows, served_network, trained
-from assets.run import Run
-from assets.stage import Check, Output, stage
-from models.vibe.settings import TrainingSettings
+from assets.runtime.arrow_arrays import categories_in, gathered, labelled, lists, matrix, of_category, places
+from assets.runtime.run import Run
+from assets.runtime.stage import Check, Output, stage
+from models.recommender.settings import TrainingSettings
 from warehouse.schema import Table
 from warehouse.tables.recommender import (
     BODY_EMBEDDINGS,
@@ -25,9 +25,9 @@ from warehouse.tables.recommender import (
 )
 
 if TYPE_CHECKING:
-    from models.vibe.methods import Methods
-    from models.vibe.network import Model
-    from models.vibe.selection import Selection
+    from models.recommender.methods import Methods
+    from models.recommender.network import Model
+    from models.recommender.selection import Selection
 
 VERSION = 1
 _MORE = 'Add wears, or add the ViBE release as a source with role = "train".'
@@ -75,8 +75,8 @@ def training(
             standings.append({"category": name, "status": "untrained", "note": note})
             continue
         from models.device import torch_device
-        from models.vibe.methods import Methods
-        from models.vibe.selection import select_method
+        from models.recommender.methods import Methods
+        from models.recommender.selection import select_method
 
         run.say(f"training: {name}")
         methods = Methods.of(category.catalogue, settings, torch_device(run.device))
@@ -130,8 +130,8 @@ def _earlier_model(
     run: Run, standing: dict[str, Any], category: Category, methods: Methods
 ) -> tuple[dict[str, Any], Model] | None:
     """The model that is served now, extended to new garments, if it passed in its day and still applies."""
-    from models.vibe.network import Model
-    from models.vibe.selection import carry_over
+    from models.recommender.network import Model
+    from models.recommender.selection import carry_over
 
     served = of_category(run.previous(SERVED_GARMENTS), category.name)
     rows = places(served["garment_id"], category.garments["garment_id"])
@@ -172,7 +172,7 @@ def _rows(
 
 
 def _checks(selections: dict[str, Selection], kept: list[str]) -> dict[str, Check]:
-    from models.vibe.health import COLLAPSED, has_converged, mean_distance
+    from models.recommender.vibe.health import COLLAPSED, has_converged, mean_distance
 
     weak = [name for name, found in selections.items() if not found.passed]
     quality = [_quality(name, found, name in kept) for name, found in selections.items()]

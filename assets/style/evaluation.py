@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 from numpy.typing import NDArray
 
-from assets.run import Run
-from assets.stage import Check, Output, stage
+from assets.runtime.run import Run
+from assets.runtime.stage import Check, Output, stage
 from assets.style.inputs import BODY_READS, OUTFIT_READS, measured_bodies, read_outfits
 from models.style.arrays import Integers
 from models.style.labels import UNKNOWN, read_label
 from models.style.settings import StyleSettings
-from warehouse.store import digest
+from warehouse.store.results import digest
 from warehouse.tables.style import SHAPE_EVALUATION, STYLE_EVALUATION
 
 if TYPE_CHECKING:

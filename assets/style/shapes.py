@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assets.run import Run
-from assets.stage import Check, Output, stage
+from assets.runtime.run import Run
+from assets.runtime.stage import Check, Output, stage
 from assets.style.inputs import BODY_READS, MEASURES, measured_bodies
 from models.style.features import NUMBERS
 from models.style.labels import type_names

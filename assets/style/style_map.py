@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
-from assets.run import Run
-from assets.stage import Check, Output, stage
+from assets.runtime.run import Run
+from assets.runtime.stage import Check, Output, stage
 from assets.style.inputs import OUTFIT_READS, read_outfits
 from models.style.arrays import Floats, Integers
 from models.style.settings import StyleSettings

@@ -24,8 +24,8 @@ SHOPPERS = [(160, 88, 72, 110), (174, 112, 98, 104)]
 def command(folder: str) -> None:
     """Crawl a synthetic shop on loopback, run every stage, and recommend."""
     from orchestration.demo.truth import DEFAULT
-    from orchestration.shopper.advice import Shopper, advise
-    from orchestration.shopper.printing import print_advice
+    from orchestration.web.shopper.advice import Shopper, advise
+    from orchestration.web.shopper.printing import print_advice
 
     home = Home.find(folder)
     click.echo("The demo's shop, people and photos are synthetic. Preparing its site.")

@@ -10,7 +10,7 @@ from warehouse.home import Home
 def _all_but_sources() -> str:
     """Forgetting waits for no crawl, and no site that is down can stop it."""
     import assets
-    from assets.stage import Stage
+    from assets.runtime.stage import Stage
     from warehouse.registry import declared_in
 
     return ",".join({f"group:{stage.group}" for stage in declared_in(assets, Stage)})
@@ -25,11 +25,11 @@ def command(name_or_id: str, home: Home) -> None:
     Deletes her rows, photos and stored pages, retrains, publishes, and removes the older releases.
     If it is cut short, run it again. Your own input files are listed, and never edited.
     """
-    from assets.erasure import EDITED_RELEASES, erase_forgotten
     from assets.settings import load_settings
-    from crawlers.forget.find import record_tombstone
-    from crawlers.forget.inputs import mentions
-    from crawlers.tombstones import Tombstones
+    from assets.sources.erasure import EDITED_RELEASES, erase_forgotten
+    from assets.sources.input_files import mentions
+    from warehouse.privacy.find import record_tombstone
+    from warehouse.privacy.tombstones import Tombstones
 
     settings = load_settings(home)
     with home.locked(lambda message: click.echo(message, err=True)):

@@ -6,8 +6,8 @@ import click
 
 from orchestration.cli.options import home_option
 from warehouse.errors import UserError
-from warehouse.files import write_atomically
 from warehouse.home import Home
+from warehouse.store.files import write_atomically
 
 TEMPLATE = Path(__file__).with_name("dressform.toml")
 

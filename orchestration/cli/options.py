@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from crawlers.units import UnitError, parse_measurement
+from crawlers.parsing.units import UnitError, parse_measurement
 from warehouse.errors import UserError
 from warehouse.home import Home
 
@@ -59,8 +59,8 @@ def _measured(_context: click.Context, option: click.Parameter, text: str | None
 def _category(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
     if text is None:
         return None
-    from crawlers.records import CATEGORIES
-    from crawlers.web.pages.categories import Categories
+    from crawlers.parsing.categories import Categories
+    from warehouse.records import CATEGORIES
 
     if category := Categories({}).of([text], text):
         return category

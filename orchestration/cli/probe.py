@@ -21,8 +21,8 @@ from warehouse.home import Home
 def command(home: Home, url_or_file: str, name: str | None, as_json: bool) -> None:
     """Show what the parsers read from one product page. Nothing is stored."""
     from assets.settings import settings_or_defaults
-    from crawlers.web.probe import probe
-    from crawlers.web.settings import ShopSource
+    from crawlers.spiders.probe import probe
+    from crawlers.spiders.settings import ShopSource
 
     settings = settings_or_defaults(home)
     shops = {key: source for key, source in settings.sources.items() if isinstance(source, ShopSource)}

@@ -46,8 +46,8 @@ def command(
     **stated: float | None,
 ) -> None:
     """Recommend garments and sizes for a body. Nothing about her is stored."""
-    from orchestration.shopper.advice import Shopper, advise
-    from orchestration.shopper.printing import print_advice, print_advice_as_json
+    from orchestration.web.shopper.advice import Shopper, advise
+    from orchestration.web.shopper.printing import print_advice, print_advice_as_json
 
     if photo and stated["height"] is None:
         raise UserError("Give --height too, since a photo has no scale.")
@@ -55,7 +55,7 @@ def command(
         require(stated, ", or else --photo and --height")
     with home.connect() as connection:
         if photo:
-            from orchestration.shopper.photo import shopper_in
+            from orchestration.web.shopper.photo import shopper_in
 
             shopper, contradicts = shopper_in(home, photo, stated)
             if contradicts:
@@ -66,7 +66,7 @@ def command(
             shopper = Shopper({name: stated[name] or 0 for name in GIRTHS_AND_HEIGHT})
         advice = advise(connection, shopper, category, top, source)
         if page:
-            from orchestration.shopper.page import shopper_page
+            from orchestration.web.shopper.page import shopper_page
 
             page.parent.mkdir(parents=True, exist_ok=True)
             page.write_text(shopper_page(connection, home, advice), encoding="utf-8")

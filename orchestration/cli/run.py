@@ -26,7 +26,7 @@ def run_with_progress(home: Home, select: str | None = None, accept_drop: Sequen
     from assets.settings import load_settings
 
     load_settings(home)  # A mistake in the file is told before the slow imports.
-    from assets.run import LOG
+    from assets.runtime.run import LOG
     from orchestration.execute import execute
 
     progress = _Progress()

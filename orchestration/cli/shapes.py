@@ -16,7 +16,7 @@ from warehouse.home import Home
 @json_option
 def command(home: Home, photo: Path, category: str | None, as_json: bool) -> None:
     """Show which body shapes wear the garment in a photo. The photo is not stored."""
-    from orchestration.shopper.garment import shapes_for_photo
+    from orchestration.web.shopper.garment import shapes_for_photo
 
     with home.connect() as connection:
         rows = shapes_for_photo(connection, home, photo, category)

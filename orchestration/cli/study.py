@@ -26,7 +26,7 @@ from warehouse.home import Home
 def command(home: Home, output: Path, category: str | None, questions: int, seed: int) -> None:
     """Write a blind judging form for people to fill in."""
     with home.connect() as connection:
-        from orchestration.study import study_page
+        from orchestration.web.study import study_page
 
         page = study_page(connection, home, category or "dress", questions, seed)
     output.parent.mkdir(parents=True, exist_ok=True)

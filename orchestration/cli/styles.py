@@ -2,7 +2,7 @@
 
 import click
 
-from crawlers.units import UnitError, parse_bra
+from crawlers.parsing.units import UnitError, parse_bra
 from orchestration.cli.options import category_option, home_option, json_option, measurement_options, require
 from orchestration.cli.output import print_json, print_table
 from warehouse.errors import UserError

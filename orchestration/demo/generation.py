@@ -11,7 +11,7 @@ from orchestration.demo.pages import LISTS, pages, search_index
 from orchestration.demo.server import MARKER, PUBLIC, SEARCH_INDEX
 from orchestration.demo.truth import DEFAULT, Site, Size, plan_site
 from warehouse.errors import UserError
-from warehouse.files import write_atomically
+from warehouse.store.files import write_atomically
 
 
 def generate(folder: Path, seed: int = 0, size: Size = DEFAULT) -> Site:

@@ -8,7 +8,7 @@ from random import Random
 
 from PIL import Image
 
-from assets.workers import Batch, ComputeSettings, Workers
+from assets.runtime.workers import Batch, ComputeSettings, Workers
 from orchestration.demo.celebrities import with_trousers
 from orchestration.demo.people import Person
 from orchestration.demo.pictures.studio import edited, garment_picture, jpeg, person_picture

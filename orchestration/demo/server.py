@@ -15,7 +15,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from warehouse.errors import UserError
-from warehouse.files import write_atomically
+from warehouse.store.files import write_atomically
 
 PUBLIC = "public"
 """The only folder that is served."""

@@ -11,15 +11,15 @@ from assets.recommender.inputs import Inputs
 from assets.settings import Settings
 from benchmarks.style_precision import shuffled_evaluation
 from models.images.resnet import feature_maps, framed, pooled_features
-from models.vibe.explain import heat_maps
-from models.vibe.methods import Methods
+from models.recommender.explain import heat_maps
+from models.recommender.methods import Methods
 from orchestration.demo.people import BUILDS
 from orchestration.demo.server import PUBLIC
 from orchestration.demo.shop import FAVOURITES, suitability
 from orchestration.execute import execute
-from orchestration.pages.pictures import garment_photos
-from orchestration.shopper.advice import Shopper, advise
-from orchestration.shopper.heat import photo_weights
+from orchestration.web.pages.pictures import garment_photos
+from orchestration.web.shopper.advice import Shopper, advise
+from orchestration.web.shopper.heat import photo_weights
 from tests.homes import asked, copy_home, dressform
 from warehouse.sql import query
 from warehouse.tables.recommender import GARMENT_FEATURES

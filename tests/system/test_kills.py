@@ -15,7 +15,7 @@ from tests.homes import (
     started_run,
     wait_for,
 )
-from warehouse.files import UNFINISHED
+from warehouse.store.files import UNFINISHED
 
 HOMES, KILLS_EACH = 10, 3
 

@@ -1,4 +1,4 @@
--- A body's vector in the served model. models/vibe/network.py is the same network, and says why.
+-- A body's vector in the served model. models/recommender/network.py is the same network, and says why.
 
 CREATE MACRO dressform_layer(wanted, number, inputs) AS coalesce((
     SELECT list(

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from assets.recommender.columns import matrix, of_category
 from assets.recommender.served import served_network, trained
-from models.vibe.methods import METHODS
+from assets.runtime.arrow_arrays import matrix, of_category
+from models.recommender.methods import METHODS
 from orchestration.execute import execute
 from tests.homes import asked, copy_home
 from warehouse.tables.recommender import SERVED_GARMENTS, SERVED_LAYERS, SERVED_MODELS

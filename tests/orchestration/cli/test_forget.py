@@ -7,12 +7,12 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from crawlers.forget.find import record_tombstone
 from crawlers.settings import Limits
 from orchestration.cli import main
 from orchestration.execute import execute
 from tests.homes import copy_home, dressform
 from tests.traces import files_holding
+from warehouse.privacy.find import record_tombstone
 
 PEOPLE = "person,height,bust,waist,hips\nZelda Quill,170,96,80,104\nBea,160,84,64,91\n"
 

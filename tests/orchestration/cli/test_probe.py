@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from orchestration.cli import main
-from tests.crawlers.web.sites import Site, product
+from tests.crawlers.spiders.sites import Site, product
 
 MODEL = {"name": None, "height_cm": 175, "bust_cm": 84, "waist_cm": 61, "hips_cm": 89, "size": "8"}
 PAGE = product(

@@ -8,7 +8,7 @@ from PIL import Image
 from orchestration.demo.server import PUBLIC
 from tests.homes import asked, copy_home, dressform, environment, error_of, free_port, invoke
 from tests.portraits import portrait
-from warehouse.files import checksum
+from warehouse.store.files import checksum
 
 BODY = ["--height", "168", "--bust", "96", "--waist", "80", "--hips", "104"]
 

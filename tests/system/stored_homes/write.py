@@ -4,7 +4,7 @@ import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.crawlers.web.sites import Site, product
+from tests.crawlers.spiders.sites import Site, product
 from tests.homes import asked, dressform
 from tests.little_shop import write_shop
 from warehouse.home import STORE_FORMAT, Home

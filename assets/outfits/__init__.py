@@ -1,1 +1,0 @@
-"""The stage that checks outfit photos and describes the garment in each."""

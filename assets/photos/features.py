@@ -1,0 +1,49 @@
+"""What ResNet-50 sees in each catalogue photo."""
+
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+
+from assets.runtime.per_image import map_photos
+from assets.runtime.run import Run
+from assets.runtime.stage import Output, stage
+from assets.runtime.workers import Batch
+from models.images.settings import ImageSettings
+from models.images.weights import RESNET
+from warehouse.sql import query
+from warehouse.tables.images import IMAGE_FEATURES
+
+VERSION = [2, RESNET.revision]
+
+
+@stage(
+    IMAGE_FEATURES,
+    group="photos",
+    version=VERSION,
+    reads={
+        "images": ["image_id", "duplicate_group"],
+        "image_links": ["image_id", "garment_id", "body_id", "kind"],
+    },
+)
+def image_features(images: pa.Table, image_links: pa.Table, settings: ImageSettings, run: Run) -> Output:
+    """Describe each distinct photo of a garment alone by ResNet-50's pooled features."""
+    work = query(Path(__file__).with_name("catalogue_photos.sql"), images=images, image_links=image_links)
+    if not work.num_rows:
+        return Output(needs="Catalogue photos: pictures of a garment with nobody wearing it.")
+    features = map_photos(
+        run,
+        "image_features",
+        partial(features_of, weights=settings.within(run.home.root).weights, device=run.device),
+        work,
+        pa.schema([IMAGE_FEATURES.schema.field("features")]),
+        version=VERSION,
+    )
+    return Output({IMAGE_FEATURES: features})
+
+
+def features_of(rows: Batch, weights: Path | None, device: str) -> Batch:
+    from models.images.resnet import framed, pooled_features
+
+    pictures = [framed(row["photo"]) for row in rows]
+    return [{"features": features} for features in pooled_features(pictures, weights, device)]

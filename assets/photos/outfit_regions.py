@@ -1,0 +1,68 @@
+"""Checking each outfit photo, and describing the garment that it was searched for."""
+
+from functools import partial
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.dataset as ds
+
+from assets.runtime.per_image import map_photos
+from assets.runtime.run import Run
+from assets.runtime.stage import Check, Output, stage
+from assets.runtime.workers import Batch
+from models.images.settings import ImageSettings
+from models.images.weights import SIGLIP
+from warehouse.sql import query
+from warehouse.tables.images import OUTFIT_REGIONS, OUTFIT_REJECTS
+
+VERSION = [1, SIGLIP.revision]
+LEAST_USABLE = 0.25  # of the photos: searches are noisy, but fewer suggests wrong names or categories
+SQL = Path(__file__).parent
+
+
+@stage(
+    OUTFIT_REGIONS,
+    OUTFIT_REJECTS,
+    group="style",
+    version=VERSION,
+    reads={
+        "images": ["image_id", "source", "origin", "duplicate_group"],
+        "image_links": ["image_id", "garment_id", "body_id", "category", "kind"],
+    },
+    checks={"usable_outfits": f"At least {LEAST_USABLE:.0%} of the outfit photos pass the garment check."},
+)
+def outfit_regions(
+    images: pa.Table, image_links: pa.Table, poses: ds.Dataset, settings: ImageSettings, run: Run
+) -> Output:
+    """Check that each outfit photo shows one person in its category, and describe that garment."""
+    outfits = query(SQL / "outfits.sql", images=images, image_links=image_links)
+    if not outfits.num_rows:
+        return Output(needs="Outfit photos: each with a person and a category, and no garment.")
+    regions = map_photos(
+        run,
+        "outfit_regions",
+        partial(_regions, settings=settings.within(run.home.root), device=run.device),
+        query(SQL / "posed.sql", outfits=outfits, poses=poses),
+        pa.schema(list(OUTFIT_REGIONS.schema)[2:]),
+        version=[VERSION, settings.category_threshold],
+        keep=("sha256", "category"),
+        batch_size=8,
+    )
+    statuses = regions.to_table(["sha256", "category", "status"])
+    rejects = query(SQL / "rejects.sql", outfits=outfits, regions=statuses)
+    counted = query("SELECT status, count(*) AS n FROM regions GROUP BY ALL ORDER BY ALL", regions=statuses)
+    counts = dict(zip(counted["status"].to_pylist(), counted["n"].to_pylist(), strict=True))
+    usable = counts.get("ok", 0)
+    check = Check(
+        usable >= LEAST_USABLE * len(statuses),
+        f"{usable:,} of {len(statuses):,} outfit photos are usable. `rejects` says why the others are not.",
+    )
+    return Output(
+        {OUTFIT_REGIONS: regions, OUTFIT_REJECTS: rejects}, metadata=counts, checks={"usable_outfits": check}
+    )
+
+
+def _regions(rows: Batch, settings: ImageSettings, device: str) -> Batch:
+    from models.images.outfit.describe import describe_outfits
+
+    return [region.to_row() for region in describe_outfits(rows, settings, device)]

@@ -1,0 +1,1 @@
+"""What runs a stage: its fingerprint, its Dagster asset, the per-photo cache and the workers."""

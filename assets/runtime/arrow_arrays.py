@@ -1,0 +1,53 @@
+"""Between Arrow columns and arrays."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from models.arrays import Floats, Ints
+
+Column: TypeAlias = pa.Array | pa.ChunkedArray
+
+
+def matrix(lists: Column) -> Floats:
+    """A row for each list. All are as long, and a NULL item is NaN."""
+    if not len(lists):
+        return np.zeros((0, 0))
+    return pc.list_flatten(lists).to_numpy(zero_copy_only=False).reshape(len(lists), -1)
+
+
+def lists(rows: Floats) -> pa.Array:
+    return pa.ListArray.from_arrays(np.arange(len(rows) + 1) * rows.shape[1], rows.ravel())
+
+
+def places(ids: Column, among: Column) -> Ints:
+    """Where each id stands among the others, or -1."""
+    return pc.index_in(ids, value_set=among).fill_null(-1).to_numpy()
+
+
+def codes(values: Column) -> Ints:
+    """A number from 0 for each distinct value, in the order of first appearance."""
+    return places(values, pc.unique(values))
+
+
+def of_category(table: pa.Table, category: str) -> pa.Table:
+    return table.filter(pc.field("category") == category)
+
+
+def categories_in(table: pa.Table) -> list[str]:
+    return sorted(pc.unique(table["category"]).to_pylist())
+
+
+def labelled(columns: Mapping[str, object] | pa.Table, **constants: str) -> pa.Table:
+    """A table of these columns, and of one more for each constant."""
+    table = pa.table(columns)
+    for name, value in constants.items():
+        table = table.append_column(name, pa.repeat(value, len(table)))
+    return table
+
+
+def gathered(parts: list[pa.Table]) -> pa.Table:
+    return pa.concat_tables(parts, promote_options="permissive") if parts else pa.table({})

@@ -1,0 +1,66 @@
+"""What every stage is handed: the locked home, the settings, and a way to report progress."""
+
+import logging
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+import pyarrow as pa
+
+from assets.runtime.workers import Workers
+from assets.settings import Settings
+from warehouse.home import Home
+from warehouse.schema import Table
+
+LOG = logging.getLogger("dagster.builtin.dressform")
+"""Dagster copies loggers under this prefix into the run's log, and the command line prints them."""
+
+PROGRESS_INTERVAL_S = 5.0
+
+
+@dataclass
+class Run:
+    home: Home
+    settings: Settings
+    accept_drop: Collection[str] = ()
+    """The sources whose loss of products is real, and is accepted in this run only."""
+    workers: Workers = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.workers = Workers(self.settings.compute, self.device)
+
+    @property
+    def device(self) -> str:
+        """`auto`, `cpu` or `cuda`. Whoever computes resolves it, since a Ray worker may have the GPU."""
+        return self.settings.device
+
+    def say(self, message: str) -> None:
+        """Log a line. The log outlives `forget`, so it never holds a name or a measurement."""
+        LOG.info("%s", message)
+
+    def progress(self, label: str, total: int) -> Callable[[int], None]:
+        """Return a function to call with each amount of work done. It logs the time left now and then."""
+        started = reported = time.monotonic()
+        done = first = 0
+
+        def advance(amount: int) -> None:
+            nonlocal done, first, started, reported
+            done += amount
+            now = time.monotonic()
+            if not first:
+                # The first amount also paid for loading the networks, so the rate is taken after it.
+                first, started, reported = done, now, now
+            elif now - reported >= PROGRESS_INTERVAL_S and first < done < total:
+                reported = now
+                left = timedelta(seconds=round((now - started) * (total - done) / (done - first)))
+                self.say(f"{label}: {done:,} of {total:,}, about {left} left")
+
+        return advance
+
+    def previous(self, table: Table) -> pa.Table:
+        """The table as its stage last left it, or empty. It does not enter the fingerprint."""
+        result = self.home.results.by_table().get(table.name)
+        if result is None or not result.holds(result.path(table.name).name):
+            return table.empty()
+        return self.home.results.read(table)

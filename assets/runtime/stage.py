@@ -1,0 +1,130 @@
+"""A stage: a function from tables to tables, which runs again only when what it reads has changed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, get_type_hints
+
+import pyarrow as pa
+import pyarrow.dataset as ds
+
+from assets.runtime.run import Run
+from warehouse.registry import registry
+from warehouse.schema import Table
+from warehouse.store.results import Digests, Result, Rows, digest
+
+
+@dataclass(frozen=True)
+class Check:
+    """The outcome of one of a stage's own checks. It holds counts and ids, never a name."""
+
+    passed: bool
+    message: str
+    failing_ids: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Output:
+    tables: Mapping[Table, Rows] = field(default_factory=dict)
+    """A table that is left out is stored empty."""
+    metadata: Mapping[str, int | float | str] = field(default_factory=dict)
+    figures: Mapping[str, bytes] = field(default_factory=dict)
+    """PNG charts and mannequins, shown in Dagster and in the report."""
+    sheets: Mapping[str, bytes] = field(default_factory=dict)
+    """JPEG contact sheets. They show people, so they stay in the store and are only linked to."""
+    checks: Mapping[str, Check] = field(default_factory=dict)
+    needs: str | None = None
+    """What input the stage lacks, if it had too little to do its job."""
+
+
+@dataclass(frozen=True)
+class Stage:
+    function: Callable[..., Output | Rows]
+    tables: tuple[Table, ...]
+    group: str
+    version: Any
+    reads: Mapping[str, Sequence[str]]
+    checks: Mapping[str, str]
+    from_sources: bool = False
+    extra: Callable[[Run], Any] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {name: hint for name, hint in get_type_hints(self.function).items() if name != "return"}
+
+    @property
+    def inputs(self) -> list[str]:
+        named = [name for name, hint in self.parameters.items() if hint in (pa.Table, ds.Dataset)]
+        return named + self.parts
+
+    @property
+    def parts(self) -> list[str]:
+        return [table.name for table in registry().values() if table.part_of == self.tables[0].name]
+
+    def materialize(self, run: Run) -> tuple[Result, bool]:
+        """Return the stage's result, and whether it is the one that was already stored."""
+        results = run.home.results
+        inputs = {name: self._read_part(name, results.holding(name).outputs[name]) for name in self.inputs}
+        others: dict[str, Any] = {
+            name: run if hint is Run else run.settings.section(hint)
+            for name, hint in self.parameters.items()
+            if name not in (*inputs, "parts")
+        }
+        settings = [section.model_dump(mode="json") for section in others.values() if section is not run]
+        schemas = [str(table.schema) for table in self.tables]
+        fingerprint = digest([self.version, schemas, settings, inputs, self.extra and self.extra(run)])
+        stored = results.of_stage(self.name)
+        if stored and stored.fingerprint == fingerprint and not self.from_sources and stored.is_intact():
+            return stored, True
+
+        loaded: dict[str, Any] = {name: self._load(name, run) for name in inputs}
+        if self.parts:
+            loaded["parts"] = [loaded.pop(name) for name in self.parts]
+        output = self.function(**others, **loaded)
+        if not isinstance(output, Output):
+            output = Output({self.tables[0]: output})
+        tables = {table: output.tables.get(table, table.empty()) for table in self.tables}
+        files = {f"{name}.png": png for name, png in output.figures.items()}
+        files |= {f"{name}.jpg": jpeg for name, jpeg in output.sheets.items()}
+        notes = {
+            "metadata": dict(output.metadata),
+            "figures": list(output.figures),
+            "sheets": list(output.sheets),
+            "checks": {name: asdict(check) for name, check in output.checks.items()},
+            "needs": output.needs,
+        }
+        return results.commit(self.name, fingerprint, inputs, tables, files, notes), False
+
+    def _read_part(self, table: str, digests: Digests) -> Digests:
+        return {name: value for name, value in digests.items() if name in self.reads.get(table, digests)}
+
+    def _load(self, name: str, run: Run) -> Rows:
+        if self.parameters.get(name) is ds.Dataset:
+            return run.home.results.dataset(registry()[name])
+        return run.home.results.read(registry()[name], self.reads.get(name))
+
+
+def stage(
+    *tables: Table,
+    group: str,
+    version: Any = 1,
+    reads: Mapping[str, Sequence[str]] | None = None,
+    checks: Mapping[str, str] | None = None,
+    from_sources: bool = False,
+    extra: Callable[[Run], Any] | None = None,
+) -> Callable[[Callable[..., Output | Rows]], Stage]:
+    """Declare a function as the stage that makes `tables`.
+
+    A parameter annotated `pa.Table` gets the table of its name, or only the columns that `reads` lists;
+    `ds.Dataset` leaves it on disk. A settings class gets that section, `Run` the run, and
+    `parts` the parts that other stages made of the first table.
+    `version` names the code and the weights, and `extra` returns whatever else the result depends on,
+    such as the checksum of a file that a setting names. `checks` describes the stage's own checks.
+    A stage `from_sources` follows every source, and always runs.
+    """
+    return lambda function: Stage(
+        function, tables, group, version, reads or {}, checks or {}, from_sources, extra
+    )

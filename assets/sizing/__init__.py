@@ -1,0 +1,1 @@
+"""The stages that learn and publish size advice."""

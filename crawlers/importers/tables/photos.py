@@ -1,0 +1,129 @@
+"""Photos from a table of paths, a folder or a zip archive, copied into the photo store."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import get_args
+
+from crawlers.context import SourceContext
+from crawlers.importers.photo_downloads import add_downloads, is_url
+from crawlers.importers.tables.cells import has, one_of, value
+from crawlers.importers.tables.garments import GARMENT_KEY, parse_category
+from crawlers.importers.tables.table import FileTable
+from crawlers.importers.zip_files import Member, members
+from warehouse.records import Photo, PhotoKind, Reject, Snapshot, View
+from warehouse.store.files import write_atomically
+
+COLUMNS = {
+    "path": ("file", "filename", "file path", "photo", "image", "url"),
+    "person": ("person id", "model"),
+    "garment": GARMENT_KEY,
+    "category": (),
+    "view": (),
+    "kind": (),
+    "licence": ("license",),
+    "author": ("photographer",),
+}
+HASHES = "photo-hashes.json"
+_SUFFIXES = re.compile(r"\.(jpe?g|jpe|jfif|png|webp|gif|bmp|tiff?|avif|hei[cf])$", re.IGNORECASE)
+_CLUTTER = re.compile(r"(^|/)(\.|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
+
+
+@dataclass
+class _Copier:
+    """Stores files, and remembers their hashes so that one that has not changed is not read again."""
+
+    context: SourceContext
+    snapshot: Snapshot
+    before: dict[str, str]
+    hashes: dict[str, str] = field(default_factory=dict)
+
+    def add(self, photo: Photo, member: Member | None) -> None:
+        if member is None:
+            return self._reject(photo, "there is no such file")
+        if member.size > self.context.limits.photo_bytes:
+            return self._reject(photo, f"the file is over the limit of {self.context.limits.photo_mb:g} MB")
+        # A hash, since the path may hold a name that is later to be forgotten.
+        stamp = hashlib.sha256(ascii((photo.origin, member.size, member.stamp)).encode()).hexdigest()[:24]
+        sha256 = self.hashes.get(stamp) or self.before.get(stamp)
+        if sha256 is None or sha256 not in self.context.photos:
+            try:
+                content = member.read()
+            except OSError as error:
+                return self._reject(photo, f"the file cannot be read: {error.strerror}")
+            sha256 = hashlib.sha256(content).hexdigest()
+            if not self.context.tombstones.has_photo(sha256):
+                self.context.photos.put(content)
+        if not self.context.tombstones.has_photo(sha256):
+            self.hashes[stamp] = sha256
+        return self.snapshot.photos.append(replace(photo, sha256=sha256))
+
+    def _reject(self, photo: Photo, reason: str) -> None:
+        self.snapshot.rejects.append(Reject(photo.origin, "path", photo.origin, reason, photo.person))
+        self.snapshot.failed.add(photo.origin)
+
+
+@contextmanager
+def _copier(context: SourceContext, snapshot: Snapshot) -> Iterator[_Copier]:
+    path = context.folder / HASHES
+    copier = _Copier(context, snapshot, {})
+    with suppress(FileNotFoundError, ValueError):
+        copier.before = json.loads(path.read_bytes())
+    yield copier
+    if copier.hashes != copier.before:
+        write_atomically(path, json.dumps(copier.hashes).encode())
+
+
+def read_photo_folder(path: Path, context: SourceContext, snapshot: Snapshot) -> None:
+    """Every photo in a folder or a zip archive, at any depth, with nothing said of what it shows."""
+    with (
+        members(path, context.limits, skip=context.root / "store") as files,
+        _copier(context, snapshot) as copier,
+    ):
+        for name in sorted(files):
+            if _CLUTTER.search(name):
+                continue
+            if _SUFFIXES.search(name):
+                copier.add(Photo(name, ""), files[name])
+            else:
+                snapshot.rejects.append(Reject(name, None, None, "its extension is not a photo's"))
+
+
+def read_photo_table(table: FileTable, folder: Path, context: SourceContext, snapshot: Snapshot) -> None:
+    """The photos that a table names. A path starts from the table's own folder, else from the home."""
+    parse_view, parse_kind = one_of(get_args(View)), one_of(get_args(PhotoKind))
+    linked = []
+    with _copier(context, snapshot) as copier:
+        for row in table.rows:
+            if not has(table, row, "path"):
+                continue
+            category = value(table, row, "category", parse_category)
+            view, kind = value(table, row, "view", parse_view), value(table, row, "kind", parse_kind)
+            if "kind" in row.cells and not kind:
+                continue  # Taken for a photo, a silhouette would give a wrong body.
+            cell = row.cells.get
+            origin = row.cells["path"]
+            photo = Photo(
+                origin,
+                "",
+                cell("person"),
+                cell("garment"),
+                category,
+                view,
+                kind or "photo",
+                cell("licence"),
+                cell("author"),
+            )
+            if is_url(origin):
+                linked.append(photo)
+                continue
+            relative = Path(origin.replace("\\", "/"))
+            found = (start / relative for start in (folder, context.root))
+            copier.add(photo, next(map(Member.of, filter(os.path.isfile, found)), None))
+    if linked:
+        add_downloads(linked, snapshot, context)

@@ -1,0 +1,1 @@
+"""Scrapy downloader middlewares: the rules that every request of a crawl goes through."""

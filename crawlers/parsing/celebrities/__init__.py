@@ -1,0 +1,1 @@
+"""Pure parsers of celebrity lists, profiles and image search results."""

@@ -1,0 +1,171 @@
+"""Reading the measurements and the size out of text that is known to describe one model."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+from crawlers.parsing.sizes import size_label
+from crawlers.parsing.units import UnitError, parse_bra, parse_measurement
+
+GIRTHS = ("bust", "waist", "hips")
+
+_LABELS = {
+    "height": r"height|ht|hgt|altura|altezza|hauteur|k[öo]rpergr[öo](?:ß|ss)e",
+    "bust": r"(?<!under )(?<!under-)(?:bust|chest)|breasts?|poitrine|brust(?:umfang)?|busto|pecho|(?-i:B)",
+    "waist": r"waist(?:line)?|tour de taille|taillenumfang|cintura|(?-i:W)",
+    "hips": r"hips?|hanches|h[üu]ft(?:e|umfang)|caderas?|fianchi|(?-i:H)",
+    "weight": r"weight|weighs|weighing",
+    "bra": r"bra|cup",
+    "other": r"inseam|inside leg|shoulders?|under[ -]?bust|thighs?|neck|torso|shoes?|aged?|years?",
+}
+LABEL = "|".join(_LABELS.values())
+_LABEL = "|".join(f"(?P<{name}>{words})" for name, words in _LABELS.items())
+
+_NUMBER = r"\d{1,4}(?:[.,]\d{1,2}(?![\d,]))?(?:[ -][1357]/[248](?!\d))?"
+_INCH = r"(?:\"|inch(?:es)?\b|ins?\b(?! (?:a |an |the |size|height|her )))"
+_UNIT = rf"(?:[ -]?(?:{_INCH}|(?:cms?|mm|centimet(?:er|re)s?|kgs?|kilos|lbs?|pounds)\b))"
+_INCHES = r"(?:1[01]|0?\d)(?:\.\d+| 1/2)?(?!\d)"
+_FEET = rf"[4-6](?: ?(?:'|ft\.?|feet|foot)(?:[ ,-]*{_INCHES}(?: ?(?:{_INCH}|'))?)?|\" ?{_INCHES}[\"']?)"
+_METRES = r"(?:1 ?m ?\d\d(?: ?cm)?|1[.,][4-9]\d?(?!\d) ?(?:(?:c?m|met(?:er|re)s?)\b)?)"
+HEIGHT = rf"(?:{_FEET}|{_METRES}|1[5-9]\d(?:[.,]\d)?(?!\d)|(?:59|6\d|7[0-6])(?:\.\d)? ?{_INCH} tall)"
+_BRA = r"(?:[2-9]\d|1\d) ?(?-i:AA|DDD|DD|FF|GG|[A-K])(?![\w:]| ?\d)"
+_QUANTITY = rf"(?:{_FEET}|{_METRES}|{_BRA}|{_NUMBER}(?!\d){_UNIT}?)"
+_METRIC = rf"(?:{_METRES}|{_NUMBER} ?(?:cms?|kgs?)\b)"
+_IMPERIAL = rf"(?:{_FEET}|{_BRA}|{_NUMBER} ?(?:{_INCH}|lbs?\b))"
+_OR = r" ?(?:[/|(]|or\b) ?"
+VALUE = rf"(?<![\d.])(?:{_METRIC}{_OR}{_IMPERIAL}\)?|{_IMPERIAL}{_OR}{_METRIC}\)?|{_QUANTITY})"
+_TOKEN = re.compile(rf"(?<![^\W\d])(?:{_LABEL})(?![^\W\d])|(?P<value>{VALUE})", re.I)
+_LABEL_THEN_VALUE = re.compile(
+    r"(?:[\s:;=.~()-]|\b(?:is|of|are|measures?|measuring|measurements?|size|circumference|girth|"
+    r"approx|approximately|about|around|in|cms?|inch(?:es)?|a|an)\b)*",
+    re.I,
+)
+_VALUE_THEN_LABEL = re.compile(r"[ (-]*(?:(?:in|at|around|across|on) (?:the |her )?)?", re.I)
+_PART = rf"(?:{_FEET}|{_METRES}|{_BRA}|{_NUMBER}{_UNIT}?)"
+_BY = r" ?(?:[-/x×|]|,(?= )) ?"
+_TRIPLE = re.compile(rf"(?<![\d.'])(?:({_PART}){_BY})?({_PART}){_BY}({_PART}){_BY}({_PART})(?!\d)", re.I)
+
+_REGION = r"(?:AUS?|UK|USA?|EUR?|NZ|FR|IT|DE|CAN?|INT)(?:/(?:AUS?|UK|US|NZ))?"
+_LETTERS = r"(?:[1-6]X[LS]?|0X|X{0,4}[SL]|M|(?:(?:extra|x{1,3})[ -]?)?(?:small|large)|medium)"
+_NOT_A_LENGTH = r"(?![\d'\"%]|[.,]\d| ?(?:cm|ft|feet|foot|inch|kg|lb|m\b|ways|colou?rs))"
+_NUMBERED = rf"\d\d?(?:[/-]\d\d?(?=[\s.,;)]|$))?(?-i:[WPRT])?{_NOT_A_LENGTH}"
+SIZE = (
+    rf"(?:{_REGION}[ :]*)?(?:size:? (?:{_REGION} ?)?)?"
+    rf"(?P<size>one[ -]size|{_LETTERS}(?: ?/ ?{_LETTERS})?|{_NUMBERED})\b"
+)
+WEARS = (
+    r"wears?|wearing|worn|shown|pictured|photographed|modell?(?:ed|ing)|tr[äa]gt|porte|lleva|indossa|draagt"
+)
+_SIZE_WORD = r"size|sz|taille|talla|taglia|gr[öo](?:ß|ss)e|maat"
+_SIZE = re.compile(
+    rf"\b(?:(?:{_SIZE_WORD})(?: (?:{WEARS}|is|by|on|of|the|model|garment)\b)*(?: ;)?|"
+    rf"(?:{WEARS}|takes)\b(?: here)?(?: in| is)?|"
+    rf"in(?= an? )|is(?= an? )|(?={_REGION} ?\d))[ :.=(-]*(?:(?:an?|the|her|une?|la)[ ]+)?\(?{SIZE}",
+    re.I,
+)
+_OTHER_SIZE = re.compile(
+    r"(?:\b(?:bra|shoes?|cup|available in|up to|true to)|(?<![\d\"m] )\b(?:bust|waist|hips?|chest))[ -]*$",
+    re.I,
+)
+_HABIT = re.compile(
+    r"\b(?:(?P<usual>usual|normal|typical|general|regularly)\w*(?: wears?)?|" + WEARS + r")\b", re.I
+)
+_DASHED_UNIT = re.compile(r"(?<=\d)-(?=inch|cm|foot)|(?<=foot)-(?=\d)", re.I)
+_DASHED_HEIGHT = re.compile(r"\b((?:is|height|stands)\W+)([56])-(1[01]|\d)\b(?!-)", re.I)
+_SPELLED = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"]
+_SPELLED_HEIGHT = re.compile(rf"\b(five|six)[ -](?:foot|feet)(?:[ -]({'|'.join(_SPELLED)})\b)?", re.I)
+
+
+def read_facts(text: str) -> dict[str, Any]:
+    """The fields of a model note that `text`, already made plain, states. The first statement wins."""
+    text = _SPELLED_HEIGHT.sub(_in_figures, text)
+    text = _DASHED_HEIGHT.sub(r"\1\2'\3", _DASHED_UNIT.sub(" ", text))
+    facts: dict[str, Any] = {}
+    if size := _size(text):
+        facts["size"] = size
+    for name, value in _stated(text):
+        for part in re.split(r" ?[/(|] ?(?![248](?!\d))| or ", value.rstrip(")")):
+            if name in {"bust", "bra"} and re.fullmatch(_BRA, part):
+                with suppress(UnitError):
+                    facts["bra_band"], facts["cup"] = parse_bra(part)
+                value = value.replace(part, "")
+        if name not in {"bra", "other"} and (measured := _measure(name, value.strip(" /|()"))):
+            facts.setdefault("weight_kg" if name == "weight" else f"{name}_cm", measured)
+    return facts
+
+
+def _in_figures(match: re.Match[str]) -> str:
+    return "'".join(str(_SPELLED.index(word.lower()) + 1) if word else "0" for word in match.groups())
+
+
+def _measure(name: str, text: str) -> float | None:
+    """A bare number is in whichever of the two usual units gives a possible adult."""
+    text = re.sub(r"^([4-6])\" ?(\d+)[\"']?", r"\1'\2", text)  # 5"9, a common slip
+    text = re.sub(r"(' ?\d+)'(?!\d)", r"\1", text)
+    text = re.sub(r"(?i)^(1[.,]\d+) ?cm", r"\1m", text)  # as is 1.75cm
+    for unit in (None,) if name == "weight" else (None, "in"):
+        with suppress(UnitError):
+            return parse_measurement(name, text, unit)
+    return None
+
+
+def _stated(text: str) -> Iterator[tuple[str, str]]:
+    """Each measurement's name and text: by its label, then by its place in a triple, then a bare height."""
+    in_triples = []
+    for triple in _TRIPLE.finditer(text):
+        height, *girths = triple.groups()
+        if all(
+            _measure(name, part) or (name == "bust" and re.fullmatch(_BRA, part))
+            for name, part in zip(GIRTHS, girths, strict=True)
+        ) and not re.match(HEIGHT, girths[0]):
+            in_triples += [("height", height or ""), *zip(GIRTHS, girths, strict=True)]
+            text = text.replace(triple[0], " ; ")
+    bare = []
+    for chain in _chains(text):
+        # "175cm bust 84 waist 61" starts with a bare value; "84 bust 61 waist" does not.
+        if chain[0]["value"] and (len(chain) % 2 or _is_height(chain[0]["value"], chain[1])):
+            bare.append(chain.pop(0)[0])
+        for first, second in zip(chain[::2], chain[1::2], strict=False):
+            label, value = (second, first) if first["value"] else (first, second)
+            tall = label[0] == "H" and re.match(HEIGHT, value[0])
+            yield "height" if tall else str(label.lastgroup), value[0]
+    yield from in_triples
+    for alone in bare:
+        if re.search(r"(?i)\d ?(kg|kilo|lb|pound)", alone):
+            yield "weight", alone
+        elif re.fullmatch(_BRA, alone):
+            yield "bra", alone
+        elif re.match(HEIGHT, alone, re.I) or re.search(rf"{re.escape(alone)} tall", text, re.I):
+            yield "height", alone
+
+
+def _is_height(value: str, label: re.Match[str]) -> bool:
+    return bool(label.lastgroup != "height" and re.match(HEIGHT, value))
+
+
+def _chains(text: str) -> list[list[re.Match[str]]]:
+    """Runs of labels and values that alternate, with only linking words between them."""
+    tokens = list(_TOKEN.finditer(text))
+    chains = [tokens[:1]] if tokens else []
+    for before, token in pairwise(tokens):
+        link = _VALUE_THEN_LABEL if before["value"] else _LABEL_THEN_VALUE
+        if bool(before["value"]) != bool(token["value"]) and link.fullmatch(
+            text, before.end(), token.start()
+        ):
+            chains[-1].append(token)
+        else:
+            chains.append([token])
+    return chains
+
+
+def _size(text: str) -> str | None:
+    """The size that she is shown in, rather than the one that she usually takes."""
+    ranked = []
+    for match in _SIZE.finditer(text):
+        if not _OTHER_SIZE.search(text[: match.start()]):
+            habits = list(_HABIT.finditer(text, 0, match.start("size")))
+            rank = 1 if not habits else 2 if habits[-1]["usual"] else 0
+            ranked.append((rank, match.start(), size_label(match["size"])))
+    return min(ranked)[2] if ranked else None

@@ -1,0 +1,103 @@
+"""What the parsers read from a page, and the rules that they read it by."""
+
+from dataclasses import dataclass, field
+
+from crawlers.parsing.categories import Categories
+from crawlers.parsing.model_notes import ModelNote
+from crawlers.spiders.settings import PRESETS, Preset, ShopSource
+from warehouse.records import Category, Reject, Size, View
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A shop's own selectors win over its markup, which wins over its preset's."""
+
+    own: dict[str, str] = field(default_factory=dict)
+    preset: dict[str, str] = field(default_factory=dict)
+    categories: Categories = field(default_factory=lambda: Categories({}))
+    currency: str | None = None
+    product_pattern: str | None = None
+
+    @classmethod
+    def of(cls, source: ShopSource) -> "Rules":
+        preset = PRESETS[source.preset] if source.preset else Preset()
+        return cls(
+            source.selectors.model_dump(exclude_none=True),
+            preset.selectors,
+            Categories(source.categories),
+            source.currency or preset.currency,
+            source.product_pattern or preset.product_pattern,
+        )
+
+    def selector(self, name: str) -> str | None:
+        return self.own.get(name) or self.preset.get(name)
+
+
+@dataclass(slots=True)
+class Variant:
+    """One thing that can be put in the basket."""
+
+    colour: str | None = None
+    size: str | None = None
+    price: float | None = None
+    currency: str | None = None
+    in_stock: bool | None = None
+    url: str | None = None
+
+
+@dataclass(slots=True)
+class Picture:
+    url: str
+    caption: str = ""
+    colour: str | None = None
+    view: View | None = None
+    worn: bool = False
+    model: ModelNote | None = None
+
+
+@dataclass(slots=True)
+class Product:
+    """One style, as one page shows it."""
+
+    url: str
+    name: str | None = None
+    brand: str | None = None
+    sku: str | None = None
+    group: str | None = None  # the shop's id for the style, which its other pages share
+    sections: list[str] = field(default_factory=list)  # its category and breadcrumbs, the most telling first
+    category: Category | None = None
+    description: str | None = None
+    properties: list[str] = field(default_factory=list)  # the markup's other statements, as lines of text
+    variants: list[Variant] = field(default_factory=list)
+    chart: list[Size] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    models: list[ModelNote] = field(default_factory=list)
+    siblings: list[str] = field(default_factory=list)  # the pages of its other colourways
+    rejects: list[Reject] = field(default_factory=list)
+    for_sale: bool = True  # False for a page that only has a title
+
+    def colourways(self) -> dict[str | None, list[Variant]]:
+        colours: dict[str | None, list[Variant]] = {}
+        for variant in self.variants:
+            colours.setdefault(variant.colour, []).append(variant)
+        if len(colours) > 1:
+            colours.pop(None, None)
+        return colours or {None: []}
+
+
+def price_of(variants: list[Variant]) -> tuple[float | None, str | None]:
+    """The first price, which is the one that a page opens on, and its currency."""
+    return next(((each.price, each.currency) for each in variants if each.price), (None, None))
+
+
+def any_in_stock(variants: list[Variant]) -> bool | None:
+    stated = {variant.in_stock for variant in variants} - {None}
+    return any(stated) if stated else None
+
+
+def stock_by_size(variants: list[Variant]) -> dict[str, bool | None]:
+    stock: dict[str, bool | None] = {}
+    for variant in variants:
+        if variant.size and (stock.get(variant.size) is None or variant.in_stock):
+            stock[variant.size] = variant.in_stock
+    return stock

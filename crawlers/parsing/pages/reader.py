@@ -1,0 +1,142 @@
+"""Reading a product page: a shop's own selectors, then markup, then its preset, then common practice."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from crawlers.parsing.model_notes import strip_model_notes
+from crawlers.parsing.pages.addresses import page_key, site_of
+from crawlers.parsing.pages.charts import take_tables
+from crawlers.parsing.pages.document import Document, Element, prose_of, text_of
+from crawlers.parsing.pages.markup import read_markup
+from crawlers.parsing.pages.pictures import describe_pictures, merge_pictures, pictures_in, stray_pictures
+from crawlers.parsing.pages.product import Product, Rules, price_of
+from crawlers.parsing.pages.regions import Regions, find_regions
+from crawlers.parsing.pages.shopify import read_listed
+from crawlers.parsing.pages.variants import add_offers, add_sizes, keep_own_colourways
+from crawlers.parsing.pages.wearers import find_wearers
+from crawlers.parsing.sizes import size_label
+
+_MOST_BASKETS = 2  # a product's form and its button; a listing has one for each card
+
+
+@dataclass(frozen=True)
+class _Selected:
+    """What the selectors find, taken before the page's other parts are cut out."""
+
+    own: dict[str, list[Element | str]]
+    preset: dict[str, list[Element | str]]
+
+    def found(self, name: str) -> list[Element | str]:
+        return self.own.get(name) or self.preset.get(name) or []
+
+    def elements(self, name: str) -> list[Element]:
+        return [each for each in self.found(name) if not isinstance(each, str)]
+
+    def texts(self, name: str, from_markup: str | None = None) -> list[str]:
+        if from_markup and not self.own.get(name):
+            return [from_markup]
+        texts = (each.strip() if isinstance(each, str) else text_of(each) for each in self.found(name))
+        return list(filter(None, texts))
+
+    def line(self, name: str, from_markup: str | None = None) -> str | None:
+        return next((" ".join(text.split()) for text in self.texts(name, from_markup)), None)
+
+
+def read_page(document: Document, rules: Rules) -> Product:
+    """What a page says of its product. This uses the document up."""
+    marked, crumbs = read_markup(document)
+    product = marked or Product(document.url)
+    meta = _meta(document)
+    selected = _Selected(
+        *({name: document.select(css) for name, css in each.items()} for each in (rules.own, rules.preset))
+    )
+    named = selected.line("name", product.name)
+    product.url, product.name = _canonical(document), named or _title(document, meta)
+    product.brand = selected.line("brand", product.brand) or meta.get("product:brand") or meta.get("og:brand")
+    product.sku = selected.line("sku", product.sku) or meta.get("product:retailer_item_id")
+
+    regions = find_regions(document.root)
+    sections = [*selected.texts("category")[::-1], *product.sections, *(crumbs or _crumbs(regions))]
+    product.sections = [each for each in sections if each.casefold() != (product.name or "").casefold()]
+    lines = selected.texts("description", product.description) or map(prose_of, regions["description"][:1])
+    product.description = "\n".join(lines) or meta.get("og:description") or meta.get("description")
+
+    priced = price_of(product.variants)[0] and "price" not in rules.own
+    add_sizes(product, document, selected.elements("sizes") or regions["sizes"])
+    add_offers(product, [] if priced else selected.texts("price"), meta, regions)
+    if colour := selected.line("colour") or meta.get("product:color"):
+        product.variants = [replace(each, colour=each.colour or colour) for each in product.variants]
+    sold = named or meta.get("og:type", "").endswith(("product", "product.item"))
+    sold = sold or 0 < len(regions["basket"]) <= _MOST_BASKETS
+    product.for_sale = bool(marked or (sold and price_of(product.variants)[0]))
+
+    gallery = pictures_in(document, selected.found("images"))
+    gallery = gallery or [*product.pictures, *pictures_in(document, regions["gallery"])]
+    worn = [replace(each, worn=True) for each in pictures_in(document, selected.found("worn_images"))]
+    product.pictures = merge_pictures(
+        [*(gallery or pictures_in(document, [meta.get("og:image", "")])), *worn]
+    )
+    keep_own_colourways(product, document.url)
+    return _read_text(product, document, rules, selected, regions)
+
+
+def read_shopify(item: dict[str, Any], shop_url: str, rules: Rules) -> Product:
+    """One entry of `/products.json`, whose description is a small page of its own."""
+    product = read_listed(item, shop_url)
+    body = (item.get("body_html") or "").encode("utf-8", "replace")
+    document = Document(body, product.url, "text/html; charset=utf-8")
+    product.description = prose_of(document.root)
+    return _read_text(product, document, rules, _Selected({}, {}), find_regions(document.root))
+
+
+def _read_text(
+    product: Product, document: Document, rules: Rules, selected: _Selected, regions: Regions
+) -> Product:
+    """Add what is read from tables and free text."""
+    offered = {size_label(variant.size) for variant in product.variants if variant.size}
+    blocks = selected.elements("size_chart") or [document.root]
+    product.chart, product.rejects, rows = take_tables(document, blocks, offered)
+    captions = [picture.caption for picture in product.pictures if "model" in picture.caption.lower()]
+    texts = [*rows, "\n".join(product.properties), product.description or "", *captions]
+    cards = selected.elements("models")
+    product.models, worn = find_wearers(document, cards or regions["model"], texts, certain=bool(cards))
+    if more := [*worn, *stray_pictures(document, product.pictures)]:
+        product.pictures = merge_pictures([*product.pictures, *more])
+    describe_pictures(product)
+    product.description = strip_model_notes(product.description or "") or None
+    product.category = rules.categories.of(product.sections, product.name or "")
+    for variant in product.variants:
+        variant.currency = variant.currency or rules.currency
+    return product
+
+
+def _meta(document: Document) -> dict[str, str]:
+    meta: dict[str, str] = {}
+    for tag in document.root.iter("meta"):
+        name = tag.get("property") or tag.get("name") or tag.get("itemprop") or ""
+        meta.setdefault(name.lower(), tag.get("content", "").strip())
+    return meta
+
+
+def _title(document: Document, meta: dict[str, str]) -> str | None:
+    headings = [" ".join(text.split()) for text in document.texts("h1")]
+    whole = meta.get("og:title") or next(iter(document.texts("title")), "")
+    # Some themes make the shop's logo the first heading, but the title starts with the product.
+    ranked = sorted(headings, key=lambda heading: not whole.casefold().startswith(heading.casefold()))
+    return next(iter(ranked), None) or re.split(r" [|–—] ", whole)[0] or None
+
+
+def _canonical(document: Document) -> str:
+    """The address that the page calls its own, unless that is another site's or the home page."""
+    links = (link for link in document.root.iter("link") if link.get("rel") == "canonical")
+    url = next((document.link(link.get("href")) for link in links), None) or ""
+    trusted = url.startswith("http") and page_key(url) != "/" and site_of(document.url) in (site_of(url), "")
+    return url if trusted else document.url
+
+
+def _crumbs(regions: Regions) -> list[str]:
+    for block in regions["crumbs"]:
+        links = [text_of(link) for link in block.iter("a")]
+        return [text for text in reversed(links or re.split(r"\s*[\n>/›»]\s*", text_of(block))) if text]
+    return []

@@ -1,0 +1,57 @@
+"""Finding a page's models, and the photos that stand beside each one's note."""
+
+from crawlers.parsing.model_notes import ModelNote, merge_notes, read_model_notes
+from crawlers.parsing.pages.document import Document, Element, text_of
+from crawlers.parsing.pages.pictures import pictures_in
+from crawlers.parsing.pages.product import Picture
+
+_LONGEST_CARD = 400  # characters; a longer block is more than one model's card
+_CARD_DEPTH = 3  # levels from a photo up to its card
+
+
+def find_wearers(
+    document: Document, cards: list[Element], texts: list[str], *, certain: bool
+) -> tuple[list[ModelNote], list[Picture]]:
+    """The models in `cards`, in `texts` and in the rest of the page. The cards that are read are emptied.
+
+    With `certain`, a selector has said that each card is a model's, so its text need not.
+    """
+    notes: list[ModelNote] = []
+    pictures: list[Picture] = []
+
+    def take(card: Element, text: str, *, is_hers: bool) -> bool:
+        found = (read_model_notes(f"Model: {text}") if is_hers else ()) or read_model_notes(text)
+        if len(found) != 1:
+            return False
+        notes.extend(found)
+        for picture in pictures_in(document, [card]):
+            picture.worn, picture.model = True, found[0]
+            pictures.append(picture)
+        card.clear(keep_tail=True)
+        return True
+
+    for card in cards:  # in document order, so one that holds several models gives way to those within it
+        if (text := text_of(card)) and (certain or len(text) <= _LONGEST_CARD):
+            classes = card.get("class", "").lower()
+            take(card, text, is_hers=certain or ("model" in classes and "height" in text.lower()))
+    for image in [] if certain else list(document.root.iter("img")):
+        if (card := _card_around(image)) is not None:
+            take(card, text_of(card), is_hers=False)
+    rest = (note for text in [*texts, text_of(document.root)] for note in read_model_notes(text))
+    models = merge_notes([*notes, *rest])
+    for picture in pictures:
+        picture.model = next(
+            (model for model in models if picture.model and picture.model.is_part_of(model)), None
+        )
+    return models, pictures
+
+
+def _card_around(image: Element) -> Element | None:
+    """The nearest block that has some text and no other photo, if it is small."""
+    for _, block in zip(range(_CARD_DEPTH), image.iterancestors(), strict=False):
+        others = block.iter("img", "h1")
+        if next(others) is not image or next(others, None) is not None:
+            return None
+        if text := text_of(block):
+            return block if len(text) <= _LONGEST_CARD else None
+    return None

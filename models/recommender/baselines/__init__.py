@@ -1,0 +1,1 @@
+"""The baselines that the ViBE paper compares against."""

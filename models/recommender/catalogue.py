@@ -1,0 +1,98 @@
+"""One category's bodies, garments, wears and judgements, as arrays."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from models.arrays import Bools, Floats, Ints
+from models.recommender.garments import Garments
+
+MIN_WEARERS = 4
+"""Two types, each with one body to learn from and one to check on."""
+MIN_STYLES = 10
+"""Two for each of five validation folds."""
+
+
+@dataclass(frozen=True)
+class Split:
+    """What training may see."""
+
+    bodies: Bools
+    garments: Bools
+
+
+@dataclass(frozen=True)
+class Labels:
+    """(types, garments) each."""
+
+    wearers: Ints
+    known: Bools
+    """Somebody wore the garment, and the type models for its source, so not wearing it means something."""
+
+    @cached_property
+    def suits(self) -> Bools:
+        return self.wearers > 0
+
+
+def indicator(groups: Ints, count: int | None = None) -> sparse.csr_array:
+    """(groups, members): 1 where a member is in a group. A member of group -1 is in none."""
+    members = np.flatnonzero(groups >= 0)
+    shape = (groups.max(initial=-1) + 1 if count is None else count, len(groups))
+    return sparse.csr_array((np.ones(len(members), np.float32), (groups[members], members)), shape=shape)
+
+
+def propagate(wears: sparse.csr_array, types: Ints, sources: Ints) -> Labels:
+    """ViBE's labels (section 3.2): a garment suits every body of a type that wore it."""
+    wearers = (indicator(types) @ wears).toarray().astype(np.int32)
+    models_for = wearers @ indicator(sources).T > 0
+    return Labels(wearers, models_for[:, sources] & wearers.any(0))
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    bodies: Floats
+    """(bodies, 14), as `network.MEASURES` describes."""
+    types: Ints
+    """Each body's type, from 0; -1 for one who was judged but wore nothing."""
+    typical_betas: Floats
+    """(5, 10): the betas typical of [height, bust, waist, hips, 1]."""
+    garments: Garments
+    wears: sparse.csr_array
+    """(bodies, garments): 1 where she wore it."""
+    pairs: Ints
+    """(judged pairs, 3): a body, the garment that suits her more, and the one that suits her less."""
+
+    @property
+    def whole(self) -> Split:
+        return Split(self.types >= 0, np.ones(len(self.garments), bool))
+
+    @cached_property
+    def labels(self) -> Labels:
+        """From every wear: what predictions are scored against."""
+        return self.labels_in(self.whole)
+
+    def wears_in(self, split: Split) -> sparse.csr_array:
+        return sparse.csr_array(self.wears.multiply(split.bodies[:, None]).multiply(split.garments))
+
+    def labels_in(self, split: Split) -> Labels:
+        return propagate(self.wears_in(split), self.types, self.garments.source)
+
+    def pairs_in(self, split: Split) -> Ints:
+        body, better, worse = self.pairs.T
+        seen = split.bodies | (self.types < 0)
+        return self.pairs[seen[body] & split.garments[better] & split.garments[worse]]
+
+    def lacks(self) -> str | None:
+        """What more is needed to learn from, if anything."""
+        wearers = int((self.types >= 0).sum())
+        styles = len(np.unique(self.garments.style[self.wears.indices]))
+        if wearers < MIN_WEARERS or styles < MIN_STYLES:
+            return (
+                f"wears of at least {MIN_STYLES} styles by at least {MIN_WEARERS} people with measurements "
+                f"(there are {styles} and {wearers})"
+            )
+        if not (self.labels.known & ~self.labels.suits).any():
+            return "styles that some body types wear and others do not (all are worn by every type)"
+        return None

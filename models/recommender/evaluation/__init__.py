@@ -1,0 +1,1 @@
+"""Held-out splits, ranking metrics and the evaluation protocols of the recommenders."""

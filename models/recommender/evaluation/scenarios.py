@@ -1,0 +1,130 @@
+"""The paper's three scenarios, and the measures that belong beside its pooled AUC."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from models.arrays import Bools, Floats, Ints, at_most
+from models.recommender.catalogue import Catalogue, Split
+from models.recommender.evaluation.metrics import (
+    auc_by_body,
+    half_interval,
+    mean_of_known,
+    ndcg_by_body,
+    pooled_auc,
+)
+from models.recommender.evaluation.splits import Unit, random_split
+from models.recommender.methods import Methods
+from models.recommender.network import Vectors
+from models.recommender.settings import EvaluationSettings
+
+SCENARIOS = {"unseen_garment": (True, False), "unseen_person": (False, True), "unseen_both": (False, False)}
+"""Whether the bodies, and the garments, that are scored were seen in training."""
+HEADLINE = "unseen_both"
+SPECIFIC_SHARES = (0.75, 0.5, 0.25)
+MAX_BODIES, MAX_GARMENTS = 200, 4000
+"""A larger test set is sampled, which adds less noise than the choice of split does."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A row of the `evaluation` table."""
+
+    method: str
+    scenario: str
+    split: str
+    metric: str
+    subset: str | None
+    run: int | None
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    def over(self, values: Floats) -> "Figure":
+        """The mean of `values`, which are shares, with its 95% interval."""
+        mean, half = mean_of_known(values), half_interval(values)
+        low, high = (None, None) if np.isnan(half) else (max(mean - half, 0.0), min(mean + half, 1.0))
+        return replace(self, run=None, value=mean, low=low, high=high)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The bodies and garments of one scenario, and their labels from every wear."""
+
+    bodies: Ints
+    garments: Ints
+    suits: Bools
+    known: Bools
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, split: Split, scenario: str = HEADLINE) -> "Trial":
+        seen_bodies, seen_garments = SCENARIOS[scenario]
+        labels = catalogue.labels
+        bodies = at_most((split.bodies == seen_bodies) & (catalogue.types >= 0), MAX_BODIES)
+        garments = at_most((split.garments == seen_garments) & labels.known.any(0), MAX_GARMENTS)
+        cells = np.ix_(catalogue.types[bodies], garments)
+        return cls(bodies, garments, labels.suits[cells], labels.known[cells])
+
+    def scores(self, model: Vectors) -> Floats:
+        return model.bodies[self.bodies] @ model.garments[self.garments].T
+
+    def auc(self, model: Vectors) -> float:
+        return mean_of_known(auc_by_body(self.scores(model), self.suits, self.known))
+
+
+def evaluate(
+    methods: Methods, settings: EvaluationSettings, type_names: Sequence[str], advance: Callable[[int], None]
+) -> list[Figure]:
+    """Every method in every scenario and split, run by run. `advance` hears of each method that is done."""
+    catalogue = methods.catalogue
+    units: tuple[Unit, ...] = ("style", "colourway")
+    runs = [(unit, run) for unit in units for run in range(settings.runs)]
+    splits = [random_split(catalogue, unit, settings.seed, run) for unit, run in runs]
+    trials = [{name: Trial.of(catalogue, split, name) for name in SCENARIOS} for split in splits]
+    figures = []
+    ablations = methods.ablated(splits[: settings.runs]) if settings.ablations else ()
+    for trained, scenarios in ((methods.all(splits), list(SCENARIOS)), (ablations, [HEADLINE])):
+        for method, models in trained:
+            for (unit, run), model, own in zip(runs, models, trials, strict=False):
+                figures += [
+                    Figure(method, scenario, unit, metric, subset, run, value)
+                    for scenario in scenarios
+                    for metric, subset, value in _measures(
+                        catalogue, own[scenario], model, scenario, type_names
+                    )
+                ]
+            advance(1)
+    return with_means(figures)
+
+
+def with_means(figures: Iterable[Figure]) -> list[Figure]:
+    """The figures that could be measured, and for each kind its mean over the runs."""
+    measured = [figure for figure in figures if not np.isnan(figure.value)]
+    kinds = defaultdict(list)
+    for figure in measured:
+        kinds[replace(figure, run=None, value=0)].append(figure.value)
+    return measured + [kind.over(np.array(values)) for kind, values in kinds.items()]
+
+
+def _measures(
+    catalogue: Catalogue, trial: Trial, model: Vectors, scenario: str, type_names: Sequence[str]
+) -> Iterator[tuple[str, str | None, float]]:
+    if not trial.suits.size:
+        return
+    scores, suits, known = trial.scores(model), trial.suits, trial.known
+    by_body = auc_by_body(scores, suits, known)
+    yield "per_body_auc", None, mean_of_known(by_body)
+    yield "pooled_auc", None, pooled_auc(scores, suits, known)
+    yield "ndcg_at_10", None, mean_of_known(ndcg_by_body(scores, suits, known))
+    if scenario != HEADLINE:
+        return
+    for kind, name in enumerate(type_names):
+        yield "per_body_auc", name, mean_of_known(by_body[catalogue.types[trial.bodies] == kind])
+    versatility = catalogue.labels.suits[:, trial.garments].sum(0)
+    places = np.argsort(np.argsort(versatility, kind="stable"))
+    for share in SPECIFIC_SHARES:
+        specific, subset = known & (places < share * len(places)), f"most specific {share:.0%}"
+        yield "per_body_auc", subset, mean_of_known(auc_by_body(scores, suits, specific))
+        yield "pooled_auc", subset, pooled_auc(scores, suits, specific)

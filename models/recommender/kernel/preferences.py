@@ -1,0 +1,43 @@
+"""Learning from judged pairs: a Gaussian process on which of two garments suits a body more."""
+
+from itertools import product
+
+import numpy as np
+from scipy.linalg import solve
+
+from models.arrays import Floats, Ints, at_most
+
+MAX_PAIRS = 3000
+"""The cost is cubic in the pairs, and this many take a few seconds."""
+# A few hundred pairs cannot choose between these (an accuracy's standard error is 0.03), so all are averaged.
+PERSONAL_SHARES = (0.0, 1 / 3, 2 / 3)
+"""How much of a preference depends on the body, and is not shared by all."""
+PENALTIES = (1.0, 4.0, 16.0)
+GIRTH_REACH = 1.25
+"""Bodies this far apart in mean girth, in neighbourhood radii, are still judged alike."""
+
+
+def learn_preferences(looks: Floats, pairs: Ints, memberships: Floats, places: Floats) -> Floats:
+    """(garments, neighbourhoods): how judges would rate each garment there, with a spread of about 1.
+
+    looks: (garments, features). memberships: (bodies, neighbourhoods). places: the neighbourhoods' centres.
+    """
+    body, better, worse = pairs[at_most(np.ones(len(pairs), bool), MAX_PAIRS)].T
+    differences = looks[better] - looks[worse]
+    alike = differences @ differences.T
+    near = np.exp(-0.5 * np.square((places[:, :1] - places[:, 0]) / GIRTH_REACH))
+    total = np.zeros((len(looks), len(places)))
+    if not differences.any():
+        return total
+    for share, penalty in product(PERSONAL_SHARES, PENALTIES):
+        reach = memberships[body] @ (1 - share + share * near)
+        kernel = alike * (reach @ memberships[body].T) + penalty * np.eye(len(body))
+        duals = solve(kernel, np.ones(len(body)), assume_a="pos")
+        ratings = looks @ (differences.T @ (duals[:, None] * reach)).astype(looks.dtype)
+        total += _standardised(ratings)
+    return _standardised(total)
+
+
+def _standardised(ratings: Floats) -> Floats:
+    centred = ratings - ratings.mean(0)
+    return centred / max(centred.std(), 1e-9)

@@ -1,0 +1,1 @@
+"""ViBE (Hsiao and Grauman, 2020): a joint embedding of bodies and garments."""

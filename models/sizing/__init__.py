@@ -1,0 +1,1 @@
+"""Size advice: which size of a garment fits which bodies."""

@@ -1,0 +1,63 @@
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from orchestration.execute import execute
+from tests.homes import FILES, price, set_price
+from warehouse.history.store import Ledger
+from warehouse.tables.catalogue import CRAWL_RUNS, GARMENTS
+
+
+class Down(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(503)
+
+
+@pytest.fixture
+def down():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Down) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def test_a_failing_source_turns_its_checks_red_and_the_others_publish(little_home):
+    lost = "[sources.lost-one]\nkind = 'files'\npeople = 'lost.csv'\nschedule = '0 3 * * 1'\n"
+    little_home.settings_file.write_text(FILES + lost)
+    set_price(little_home, 80)
+    outcome = execute(little_home)
+    (error,) = outcome.errors
+    assert error.startswith("sources/lost-one: There is no")
+    assert "sources/lost-one: No snapshot of it has been accepted yet." in outcome.warnings
+    assert price(little_home) == 80
+
+
+def test_a_drop_is_refused_until_a_run_accepts_it(little_home):
+    def active():
+        return little_home.results.read(GARMENTS)["active"].to_pylist().count(True)
+
+    (little_home.root / "garments.csv").write_text("garment,category\nwrap,dress\n")
+    (error,) = execute(little_home, select="*garments").errors
+    assert "products fell from 2 to 1" in error
+    assert active() == 2
+    assert execute(little_home, select="*garments", accept_drop=["ours"]).errors == []
+    assert active() == 1
+    assert little_home.results.read(CRAWL_RUNS)["status"].to_pylist() == ["accepted", "refused", "accepted"]
+
+
+def test_a_site_that_is_down_is_tried_again(make_home, down):
+    home = make_home(
+        f"contact = 'a@b.test'\n[sources.shop]\nkind = 'shop'\nurl = '{down}'\n"
+        "retries = 0\nattempts = 2\nretry_wait = 0\n"
+    )
+    assert len(execute(home, select="sources/shop").errors) == 1
+    assert Ledger.of(home, "shop").log.read()["runs"]["status"].to_pylist() == ["failed", "failed"]
+
+
+def test_sources_whose_names_differ_only_in_punctuation_are_apart(make_home):
+    names = ("a-b", "a_b", "a--b")
+    home = make_home("".join(FILES.replace("ours", name) for name in names))
+    set_price(home, 10)
+    assert execute(home, select="group:sources").errors == []
+    assert {ledger.source for ledger in Ledger.all(home)} == set(names)

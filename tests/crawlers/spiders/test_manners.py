@@ -1,0 +1,82 @@
+import time
+from email.utils import formatdate
+from itertools import pairwise
+
+import pytest
+
+from crawlers.context import PassingError
+from crawlers.middlewares.pacing import MOST_REFUSALS
+from crawlers.spiders.crawl import crawl_shop
+from crawlers.spiders.settings import ShopSource
+from tests.crawlers.spiders.sites import busy, in_turn, product, redirect
+from warehouse.errors import UserError
+
+
+def test_crawling_needs_a_contact(site, make_context):
+    with pytest.raises(UserError, match="contact"):
+        crawl_shop(ShopSource(kind="shop", url=site.url), make_context(contact=None))
+    assert not site.hits
+
+
+def test_robots_txt_is_obeyed_on_every_hop_and_the_crawler_names_itself(site, crawl):
+    site.stock("a", "secret", "moved")
+    site.routes["/robots.txt"] = "User-agent: *\nDisallow: /\n\nUser-agent: dressform\nDisallow: /p/secret"
+    site.routes["/p/moved"] = redirect("/p/secret")
+    snapshot = crawl()
+    assert [garment.key for garment in snapshot.garments] == ["/p/a"]
+    assert [reject.reason for reject in snapshot.rejects] == ["robots.txt disallows it"] * 2
+    assert (site.asked("/p/secret"), site.asked("/robots")) == ([], ["/robots.txt"])
+    (agent,) = {hit.headers["User-Agent"] for hit in site.hits}
+    assert agent.startswith("Dressform/")
+    assert agent.endswith(" (+data@example.com)")
+
+
+@pytest.mark.parametrize(
+    ("robots", "error", "message"),
+    [
+        (503, PassingError, "robots.txt is unreachable"),
+        ("User-agent: *\nDisallow: /", UserError, "disallows"),
+    ],
+)
+def test_an_unreachable_or_closed_robots_txt_stops_the_crawl(site, crawl, robots, error, message):
+    site.stock("a")
+    site.routes["/robots.txt"] = robots
+    with pytest.raises(error, match=message):
+        crawl()
+    assert site.asked("/") == ["/robots.txt"]
+
+
+@pytest.mark.parametrize(("robots", "delay"), [("User-agent: *\nCrawl-delay: 0.2", 0.01), ("", 0.2)])
+def test_requests_keep_the_longer_of_crawl_delay_and_delay(site, crawl, robots, delay):
+    site.stock("a", "b", "c")
+    site.routes["/robots.txt"] = robots
+    crawl(delay=delay, concurrency=8, images=False)
+    assert site.hits[-1].at - site.hits[0].at > 0.2 * (len(site.hits) - 2)
+
+
+@pytest.mark.parametrize(
+    "wait", [lambda: 1, lambda: formatdate(time.time() + 2, usegmt=True)], ids=["s", "date"]
+)
+def test_retry_after_pauses_the_whole_host(site, crawl, wait):
+    site.stock("a", "b")
+    site.routes["/p/a"] = in_turn(lambda handler: busy(wait())(handler), product("a"))
+    snapshot = crawl(retries=1, concurrency=1, images=False)
+    assert (len(snapshot.garments), snapshot.rejects) == (2, [])
+    refused, after = next(pair for pair in pairwise(site.hits) if pair[0].path == "/p/a")
+    assert after.at - refused.at >= 0.99
+
+
+def test_a_very_long_retry_after_ends_the_visit(site, crawl):
+    site.stock("a", "b", "c")
+    site.routes["/p/b"] = busy(86400)
+    snapshot = crawl(retries=2, concurrency=1, images=False)
+    assert site.asked("/p/") == ["/p/a", "/p/b"]
+    assert snapshot.failed == {f"{site.url}/p/b", f"{site.url}/p/c"}
+
+
+def test_a_block_is_not_retried_and_soon_ends_the_visit(site, crawl):
+    site.routes["/sitemap.xml"] = site.sitemap(*(f"/p?{number}" for number in range(3 * MOST_REFUSALS)))
+    site.routes["/p"] = 403
+    with pytest.raises(UserError, match="403 Forbidden"):
+        crawl(retries=2, concurrency=1)
+    assert len(site.asked("/p?")) == len(set(site.asked("/p?"))) == MOST_REFUSALS

@@ -1,0 +1,77 @@
+"""Reading sources and building the catalogue directly, for tests that need no Dagster."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from crawlers.context import SourceContext
+from crawlers.refresh import consider, read_source, refresh
+from crawlers.settings import FilesSource, Limits
+from crawlers.spiders.settings import ShopSource
+from warehouse.catalogue.build import build_catalogue
+from warehouse.history.store import Ledger
+from warehouse.home import Home
+from warehouse.privacy.tombstones import Tombstones
+from warehouse.sql import query
+
+
+@dataclass
+class Bench:
+    """A home whose sources and catalogue are run directly, with no Dagster around them."""
+
+    home: Home
+    limits: Limits = field(default_factory=Limits)
+    sources: dict = field(default_factory=dict)
+    _tables: dict | None = None
+
+    @staticmethod
+    def week(number):
+        return datetime(2026, 1, 5, tzinfo=UTC) + timedelta(weeks=number)
+
+    def context(self, name):
+        archive = Ledger.of(self.home, name).archive
+        archive.mkdir(parents=True, exist_ok=True)
+        tombstones = Tombstones.of(self.home)
+        photos = self.home.photos
+        return SourceContext(
+            name, self.home.root, archive, photos, self.limits, "a@b.test", tombstones, print
+        )
+
+    def write(self, name, content):
+        path = self.home.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        self._tables = None
+        return name
+
+    def files(self, **tables):
+        """A files source. A table with a line break in it is its CSV text, and any other is a path."""
+        paths = {
+            table: self.write(f"{table}.csv", text) if "\n" in text else text
+            for table, text in tables.items()
+        }
+        return FilesSource(kind="files", **paths)
+
+    def read(self, source=None, **tables):
+        return read_source(source or self.files(**tables), self.context("ours"))
+
+    def refresh(self, source=None, name="ours", accept_drop=False, **tables):
+        self.sources[name], self._tables = source or self.files(**tables), None
+        ledger = Ledger.of(self.home, name)
+        return refresh(ledger, self.sources[name], self.context(name), accept_drop=accept_drop)
+
+    def crawled(self, week, snapshot, name="shop", accept_drop=False):
+        """Offer a snapshot as a shop's crawl of that week."""
+        self.sources[name], self._tables = ShopSource(kind="shop", url="https://shop.test/"), None
+        return consider(
+            Ledger.of(self.home, name), snapshot, self.context(name), self.week(week), accept_drop
+        )[0]
+
+    def rebuild(self):
+        tables = build_catalogue(self.home, self.sources, self.limits)
+        self._tables = {table.name: rows for table, rows in tables.items()}
+        return self._tables
+
+    def sql(self, text):
+        """Rows from the catalogue, or the values of its one column."""
+        rows = [tuple(row.values()) for row in query(text, **(self._tables or self.rebuild())).to_pylist()]
+        return [row[0] if len(row) == 1 else row for row in rows]

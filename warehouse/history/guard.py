@@ -1,0 +1,58 @@
+"""The guard against a crawl that collapses, at once or a little each week."""
+
+from datetime import datetime, timedelta
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from warehouse.history.accept import Proposal
+from warehouse.history.tables import COUNTS
+
+MOST_LOST = 0.3
+WINDOW = timedelta(weeks=8)
+MOST_UNREAD = 0.5
+"""Failed pages protect their products, but a crawl in which most of them fail has shown nothing."""
+FEW = 10
+"""A field that fewer products have than this, and fewer than half, comes and goes by chance."""
+
+ABOUT_PEOPLE = (
+    "products with a wearer",
+    "products with a photo",
+    "people",
+    "people with measurements",
+    "photos",
+    "judgements",
+)
+
+
+def loss(counts: pa.Table, proposal: Proposal, now: datetime) -> str | None:
+    """What the proposal has lost too much of, in words."""
+    amounts = proposal.amounts
+    if proposal.unread > MOST_UNREAD * amounts["products"]:
+        return f"{proposal.unread:,} of its {amounts['products']:,} products could not be read"
+    highest = _recent(counts, now).group_by("what").aggregate([("amount", "max")]).to_pydict()
+    peaks = dict(zip(highest["what"], highest["amount_max"], strict=True))
+    lost = []
+    for what, amount in amounts.items():
+        peak = peaks.get(what, 0)
+        enough = min(FEW, peaks.get("products", 0) / 2) if what.startswith("products") else FEW
+        if peak and peak >= enough and (peak - amount) / peak > MOST_LOST:
+            lost.append(f"{what} fell from {peak:,} to {amount:,} ({1 - amount / peak:.0%} lost)")
+            if what in ("products", "people"):
+                break  # Their fields went with them.
+    return f"against the last eight weeks' peak, {', and '.join(lost)}" if lost else None
+
+
+def counted(counts: pa.Table, proposal: Proposal, now: datetime) -> pa.Table:
+    """The counts to keep, once the proposal is accepted."""
+    rows = [{"counted_at": now, "what": what, "amount": amount} for what, amount in proposal.amounts.items()]
+    # An amount that is no more than today's can never be the peak again.
+    earlier = counts.filter((pc.field("counted_at") >= now - WINDOW) & (pc.field("counted_at") < now))
+    higher = [row for row in earlier.to_pylist() if row["amount"] > proposal.amounts.get(row["what"], 0)]
+    return COUNTS.from_rows(higher + rows)
+
+
+def _recent(counts: pa.Table, now: datetime) -> pa.Table:
+    """The last eight weeks, and the last accepted crawl however old it is."""
+    last = pc.max(counts["counted_at"]).as_py() or now
+    return counts.filter(pc.field("counted_at") >= min(last, now - WINDOW))

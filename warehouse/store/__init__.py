@@ -1,0 +1,1 @@
+"""The private store of a home: stage results, photos, and migrations between store formats."""
