@@ -25,12 +25,12 @@ from models.images.landmarks import OPPOSITE, Pose
 from models.images.outfit.siglip import GRID, load_siglip
 from models.images.resnet import pooled_features
 from models.recommender.catalogue import Catalogue
-from models.recommender.evaluation.scenarios import Trial
+from models.recommender.evaluation.scenarios import HeldOut
 from models.recommender.evaluation.splits import random_split
 from models.recommender.garments import Garments
 from models.recommender.methods import Methods
 from models.recommender.network import Vectors
-from models.recommender.ranking import Gaps, best_garments
+from models.recommender.ranking import Unavailable, best_garments
 from models.recommender.settings import TrainingSettings
 
 PHOTOS, RANKED = 128, 20_000
@@ -102,16 +102,16 @@ def noisy_catalogue(bodies: int = 65, garments: int = 1000) -> Catalogue:
 
 def aucs(methods: Methods, device: str) -> Floats:
     splits = [random_split(methods.catalogue, "style", 0, run) for run in range(10)]
-    trials = [Trial.of(methods.catalogue, split) for split in splits]
+    trials = [HeldOut.of(methods.catalogue, split) for split in splits]
     there = Methods(methods.catalogue, methods.settings, torch.device(device), methods.features)
-    return np.array([np.mean(list(map(Trial.auc, trials, models))) for _, models in there.all(splits)])
+    return np.array([np.mean(list(map(HeldOut.auc, trials, models))) for _, models in there.all(splits)])
 
 
 def best_scores(device: str) -> Floats:
     random, numbers = np.random.default_rng(0), np.arange(RANKED)
     model, lower = Vectors(*random.normal(size=(2, RANKED, 17))), random.uniform(70, 120, RANKED)
     blocks = best_garments(
-        model, lower, numbers // 2, Gaps(numbers, lower, lower + 5), 20, torch.device(device)
+        model, lower, numbers // 2, Unavailable(numbers, lower, lower + 5), 20, torch.device(device)
     )
     return np.concatenate([scores for _, _, scores in blocks])
 

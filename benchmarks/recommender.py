@@ -13,7 +13,7 @@ from assets.recommender.inputs import Inputs
 from benchmarks.harness import print_rows
 from benchmarks.release import release_home
 from models.recommender.catalogue import indicator
-from models.recommender.evaluation.scenarios import Trial
+from models.recommender.evaluation.scenarios import HeldOut
 from models.recommender.evaluation.splits import random_split
 from models.recommender.methods import METHODS, Methods
 from models.recommender.settings import TrainingSettings
@@ -80,7 +80,7 @@ def shuffled_aucs(home: Home, category: str, seed: int) -> dict[str, float]:
         )
         split = random_split(shuffled, "style", seed, run)
         for name, (model,) in replace(methods, catalogue=shuffled).all([split]):
-            aucs.setdefault(name, []).append(Trial.of(shuffled, split).auc(model))
+            aucs.setdefault(name, []).append(HeldOut.of(shuffled, split).auc(model))
     return {name: float(np.mean(values)) for name, values in aucs.items()}
 
 

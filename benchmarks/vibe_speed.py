@@ -19,7 +19,7 @@ from benchmarks.harness import print_rows, timed
 from benchmarks.release import release_home
 from models.arrays import Bools
 from models.recommender.catalogue import Catalogue, Split
-from models.recommender.evaluation.scenarios import Trial
+from models.recommender.evaluation.scenarios import HeldOut
 from models.recommender.evaluation.splits import random_split
 from models.recommender.network import MEASURES, Vectors
 from models.recommender.settings import TrainingSettings
@@ -94,7 +94,7 @@ def main() -> None:
 
     def auc(models: Sequence[Vectors]) -> float:
         return float(
-            np.mean([Trial.of(catalogue, s).auc(model) for s, model in zip(splits, models, strict=True)])
+            np.mean([HeldOut.of(catalogue, s).auc(model) for s, model in zip(splits, models, strict=True)])
         )
 
     def plain_runs(steps: int) -> list[Vectors]:

@@ -8,6 +8,6 @@ Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 
 
-def at_most(chosen: Bools, limit: int, seed: int = 0) -> Ints:
+def sample_indices(chosen: Bools, limit: int, seed: int = 0) -> Ints:
     """The indices of what is chosen, shuffled, and cut to `limit`."""
     return np.random.default_rng(seed).permutation(np.flatnonzero(chosen))[:limit]

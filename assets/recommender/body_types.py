@@ -10,12 +10,12 @@ from assets.recommender.inputs import WEARS_READ, wear_matrix
 from assets.runtime.arrow_arrays import (
     categories_in,
     codes,
-    gathered,
-    labelled,
+    concat,
+    index_of,
     lists,
     matrix,
     of_category,
-    places,
+    with_constants,
 )
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
@@ -58,17 +58,17 @@ def body_types(
         own, before = of_category(wearers, category), of_category(previous, category)
         features = matrix(own["features"])
         types = cluster_bodies(features, settings)
-        earlier = np.r_[before["body_type"].to_numpy(), 0][places(own["body_id"], before["body_id"])]
+        earlier = np.r_[before["body_type"].to_numpy(), 0][index_of(own["body_id"], before["body_id"])]
         numbers, means = kept_numbers(types, earlier), centres(features, types)
         names = pa.array(name_types(means, features))
         member = {"body_id": own["body_id"], "body_type": numbers[types], "type_name": names.take(types)}
-        members.append(labelled(member, category=category))
+        members.append(with_constants(member, category=category))
         summary = {"body_type": numbers, "type_name": names, "bodies": np.bincount(types)}
         summary |= dict(zip(MEASUREMENTS, means.T.round(1), strict=False))
         summary["betas"] = lists(centres(matrix(own["betas"]), types))
-        summaries.append(labelled(summary, category=category).sort_by("body_type"))
+        summaries.append(with_constants(summary, category=category).sort_by("body_type"))
         figures[f"body_types_{category}"] = mannequin_row(model, summaries[-1])
-    return Output({BODY_TYPES: gathered(members), BODY_TYPE_CENTRES: gathered(summaries)}, figures=figures)
+    return Output({BODY_TYPES: concat(members), BODY_TYPE_CENTRES: concat(summaries)}, figures=figures)
 
 
 @stage(LABELS, group="recommender", reads=WEARS_READ | {"garments": ["garment_id", "category", "source"]})
@@ -90,5 +90,5 @@ def labels(body_types: pa.Table, wears: pa.Table, garments: pa.Table) -> Output:
             "suits": found.suits[types, which],
             "wearers": found.wearers[types, which],
         }
-        parts.append(labelled(columns, category=category))
-    return Output({LABELS: gathered(parts)})
+        parts.append(with_constants(columns, category=category))
+    return Output({LABELS: concat(parts)})

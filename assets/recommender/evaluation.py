@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from assets.recommender.features import HERE
 from assets.recommender.inputs import Inputs, model_version
 from assets.recommender.training import VERSION
-from assets.runtime.arrow_arrays import categories_in, gathered, labelled
+from assets.runtime.arrow_arrays import categories_in, concat, with_constants
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
 from assets.sizing.sizes import SIZED_WEARS_READ, size_figures
@@ -46,7 +46,7 @@ def recommender_evaluation(
     ]
     studies = query(HERE / "study_scores.sql", verdicts=verdicts, body_types=body_types, labels=labels)
     version = model_version(run.home.results, VERSION, training)
-    rows = labelled(gathered([*measured, studies]), model_version=version)
+    rows = with_constants(concat([*measured, studies]), model_version=version)
     if not any(map(len, measured)):
         return Output({RECOMMENDER_EVALUATION: rows}, needs="Needs enough wears to train a model.")
     from assets.recommender.figures import auc_by_method, versatility_curves
@@ -68,7 +68,7 @@ def _evaluate(
     run: Run,
 ) -> pa.Table:
     category = inputs.category(name)
-    if category.catalogue.lacks():
+    if category.catalogue.missing_data():
         return pa.table({})
     from models.device import torch_device
     from models.recommender.evaluation.judged import evaluate_judged

@@ -10,12 +10,12 @@ import pyarrow.dataset as ds
 from assets.runtime.arrow_arrays import (
     categories_in,
     codes,
-    gathered,
-    labelled,
+    concat,
+    index_of,
     lists,
     matrix,
     of_category,
-    places,
+    with_constants,
 )
 from assets.runtime.stage import Output, stage
 from warehouse.sql import query
@@ -70,7 +70,7 @@ def garment_features(
     rows = codes(shown["garment_id"])
     means = sparse.csc_array((1 / np.bincount(rows)[rows], (rows, codes(shown["sha256"]))), dtype=np.float32)
     photos = image_features.to_table().filter(pc.field("sha256").isin(shown["sha256"]))
-    features = means[:, places(photos["sha256"], pc.unique(shown["sha256"]))] @ matrix(photos["features"])
+    features = means[:, index_of(photos["sha256"], pc.unique(shown["sha256"]))] @ matrix(photos["features"])
     return described.append_column(
         "photo", lists(features).take(pc.index_in(described["garment_id"], pictured))
     )
@@ -110,7 +110,7 @@ def body_features(bodies: pa.Table, population: pa.Table) -> Output:
             BODY_FEATURES: pa.table(
                 {"body_id": known["body_id"], "features": lists(np.c_[measurements, added])}
             ),
-            TYPICAL_SHAPE: labelled(shape, body_model=known["body_model"][0].as_py()),
+            TYPICAL_SHAPE: with_constants(shape, body_model=known["body_model"][0].as_py()),
         }
     )
 
@@ -136,8 +136,8 @@ def garment_attributes(garment_features: pa.Table) -> Output:
             "garment_id": own["garment_id"].take(garments),
             "attribute": pa.array(phrases, pa.string()).take(which),
         }
-        parts.append(labelled(found, category=category))
-    return Output({GARMENT_ATTRIBUTES: gathered(parts)})
+        parts.append(with_constants(found, category=category))
+    return Output({GARMENT_ATTRIBUTES: concat(parts)})
 
 
 @stage(VERDICTS, group="recommender")

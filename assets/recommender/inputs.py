@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assets.recommender.features import HERE
-from assets.runtime.arrow_arrays import Column, codes, matrix, of_category, places
+from assets.runtime.arrow_arrays import Column, codes, index_of, matrix, of_category
 from warehouse.sql import query
 from warehouse.store.results import Results, digest
 from warehouse.tables.catalogue import WEARS
@@ -73,7 +73,7 @@ class Inputs:
         )
         bodies = np.zeros((len(subjects), BODY_WIDTH))
         for table, column in ((self.body_features, "body_id"), (pairs, "subject")):
-            rows = places(table[column], subjects)
+            rows = index_of(table[column], subjects)
             bodies[rows[rows >= 0]] = matrix(table["features"]).reshape(-1, BODY_WIDTH)[rows >= 0]
         types = np.unique(wearers["body_type"].to_numpy(), return_inverse=True)[1]
         catalogue = Catalogue(
@@ -84,8 +84,8 @@ class Inputs:
             wears=wear_matrix(self.wears, subjects, garment_ids),
             pairs=np.column_stack(
                 [
-                    places(pairs["subject"], subjects),
-                    *(places(pairs[side], garment_ids) for side in ("better_id", "worse_id")),
+                    index_of(pairs["subject"], subjects),
+                    *(index_of(pairs[side], garment_ids) for side in ("better_id", "worse_id")),
                 ]
             ),
         )
@@ -102,7 +102,7 @@ def model_version(results: Results, *settings: object) -> str:
 def wear_matrix(wears: pa.Table, body_ids: Column, garment_ids: Column) -> sparse.csr_array:
     from scipy import sparse
 
-    body, garment = places(wears["body_id"], body_ids), places(wears["garment_id"], garment_ids)
+    body, garment = index_of(wears["body_id"], body_ids), index_of(wears["garment_id"], garment_ids)
     known = (body >= 0) & (garment >= 0)
     ones = np.ones(known.sum(), np.float32)
     return sparse.csr_array((ones, (body[known], garment[known])), shape=(len(body_ids), len(garment_ids)))

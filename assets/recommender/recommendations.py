@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from assets.recommender.features import HERE, MEASUREMENTS
 from assets.recommender.inputs import BODY_WIDTH
 from assets.recommender.served import served_network, trained
-from assets.runtime.arrow_arrays import gathered, labelled, lists, matrix, of_category, places
+from assets.runtime.arrow_arrays import concat, index_of, lists, matrix, of_category, with_constants
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
 from models.arrays import Floats
@@ -65,7 +65,7 @@ def recommendations(
             "size_index": drawn[:, 1:4] @ weights,
             "in_range": ~network.span.is_far(drawn),
         }
-        embedded.append(labelled(columns, category=name))
+        embedded.append(with_constants(columns, category=name))
         tables = {"served_garments": served_garments, "garments": garments, "sources": sources}
         offered = query(HERE / "recommendable.sql", {"category": name}, **tables)
         if len(offered):
@@ -75,7 +75,7 @@ def recommendations(
                     HERE / "recommendations.sql", {"category": name}, ranked=best, served_sizes=served_sizes
                 )
             )
-    return Output({RECOMMENDATIONS: gathered(ranked), SERVED_POPULATION: gathered(embedded)})
+    return Output({RECOMMENDATIONS: concat(ranked), SERVED_POPULATION: concat(embedded)})
 
 
 def _rank(
@@ -89,13 +89,13 @@ def _rank(
 ) -> pa.Table:
     from models.device import torch_device
     from models.recommender.network import Vectors
-    from models.recommender.ranking import Gaps, best_garments
+    from models.recommender.ranking import Unavailable, best_garments
 
     features, garment_ids = matrix(bodies["features"]), offered["garment_id"].combine_chunks()
     index = features[:, 1:4] @ weights
     lacking = sizes.filter(~pc.field("available") & pc.field("garment_id").isin(garment_ids))
-    gaps = Gaps(
-        places(lacking["garment_id"], garment_ids),
+    gaps = Unavailable(
+        index_of(lacking["garment_id"], garment_ids),
         *(lacking[end].to_numpy() for end in ("from_index", "to_index")),
     )
     model = Vectors(network(features), matrix(offered["embedding"]))
@@ -137,14 +137,14 @@ def explanations(
         if len(attributes):
             holds = np.zeros((len(garments), len(attributes)), np.float32)
             holds[
-                places(holders["garment_id"], garments["garment_id"]),
-                places(holders["attribute"], attributes),
+                index_of(holders["garment_id"], garments["garment_id"]),
+                index_of(holders["attribute"], attributes),
             ] = 1
             vectors = lists(attribute_vectors(holds, matrix(garments["embedding"])))
             parts.append(
-                labelled({"attribute": attributes, "embedding": vectors}, category=model["category"])
+                with_constants({"attribute": attributes, "embedding": vectors}, category=model["category"])
             )
-    directions = gathered(parts)
+    directions = concat(parts)
     found = query(
         HERE / "explanations.sql",
         {"count": SHOWN_ATTRIBUTES},

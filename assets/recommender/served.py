@@ -8,16 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assets.runtime.arrow_arrays import gathered, labelled, lists, matrix, of_category
+from assets.runtime.arrow_arrays import concat, lists, matrix, of_category, with_constants
 
 if TYPE_CHECKING:
     from models.recommender.network import Network
 
 
 def layer_rows(category: str, network: Network) -> pa.Table:
-    return gathered(
+    return concat(
         [
-            labelled(
+            with_constants(
                 {
                     "layer": np.full(len(layer.bias), number),
                     "unit": np.arange(len(layer.bias)) + 1,
@@ -35,12 +35,12 @@ def layer_rows(category: str, network: Network) -> pa.Table:
 
 def served_network(model: dict[str, Any], served_layers: pa.Table) -> Network:
     """The network of one row of `served_models`."""
-    from models.recommender.network import Layer, Network, Span
+    from models.recommender.network import BodyRange, Layer, Network
 
     units = of_category(served_layers, model["category"])
     layers = (units.filter(pc.field("layer") == number) for number in pc.unique(units["layer"]))
     return Network(
-        Span(np.array(model["low_cm"]), np.array(model["high_cm"])),
+        BodyRange(np.array(model["low_cm"]), np.array(model["high_cm"])),
         tuple(
             Layer(
                 matrix(rows["weights"]),

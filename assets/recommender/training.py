@@ -10,7 +10,15 @@ import pyarrow as pa
 
 from assets.recommender.inputs import WEARS_READ, Category, Inputs, model_version
 from assets.recommender.served import layer_rows, served_network, trained
-from assets.runtime.arrow_arrays import categories_in, gathered, labelled, lists, matrix, of_category, places
+from assets.runtime.arrow_arrays import (
+    categories_in,
+    concat,
+    index_of,
+    lists,
+    matrix,
+    of_category,
+    with_constants,
+)
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
 from models.recommender.settings import TrainingSettings
@@ -70,7 +78,7 @@ def training(
     parts: dict[Table, list[pa.Table]] = defaultdict(list)
     for name in categories_in(garment_features):
         category = inputs.category(name)
-        if lacking := category.catalogue.lacks():
+        if lacking := category.catalogue.missing_data():
             note = f"There is no {name} model yet: it needs {lacking}. {_MORE}"
             standings.append({"category": name, "status": "untrained", "note": note})
             continue
@@ -92,7 +100,7 @@ def training(
         for table, rows in _rows(category, body_features, models, standing["method"], selection):
             parts[table].append(rows)
 
-    tables = {table: gathered(rows) for table, rows in parts.items()}
+    tables = {table: concat(rows) for table, rows in parts.items()}
     needs = " ".join(standing["note"] for standing in standings if standing["status"] == "untrained")
     output = Output(tables | {SERVED_MODELS: SERVED_MODELS.from_rows(standings)}, needs=needs or None)
     if not selections:
@@ -134,7 +142,7 @@ def _earlier_model(
     from models.recommender.selection import carry_over
 
     served = of_category(run.previous(SERVED_GARMENTS), category.name)
-    rows = places(served["garment_id"], category.garments["garment_id"])
+    rows = index_of(served["garment_id"], category.garments["garment_id"])
     for earlier in trained(of_category(run.previous(SERVED_MODELS), category.name)):
         if (
             earlier["status"] != "weak"
@@ -155,7 +163,7 @@ def _rows(
     name, losses = category.name, selection.vibe.losses
     curve = {"epoch": np.arange(len(losses)) + 1, "body_garment": losses[:, 0], "body_body": losses[:, 1]}
     rows = [
-        (TRAINING_LOSSES, labelled(curve, category=name)),
+        (TRAINING_LOSSES, with_constants(curve, category=name)),
         (SERVED_LAYERS, layer_rows(name, models[served].network)),
     ]
     for method, model in models.items():
@@ -164,10 +172,10 @@ def _rows(
             "body_id": body_features["body_id"],
             "embedding": lists(model.network(matrix(body_features["features"]))),
         }
-        rows.append((GARMENT_EMBEDDINGS, labelled(garments, category=name, method=method)))
-        rows.append((BODY_EMBEDDINGS, labelled(bodies, category=name, method=method)))
+        rows.append((GARMENT_EMBEDDINGS, with_constants(garments, category=name, method=method)))
+        rows.append((BODY_EMBEDDINGS, with_constants(bodies, category=name, method=method)))
         if method == served:
-            rows.append((SERVED_GARMENTS, labelled(garments, category=name)))
+            rows.append((SERVED_GARMENTS, with_constants(garments, category=name)))
     return rows
 
 

@@ -23,14 +23,14 @@ def lists(rows: Floats) -> pa.Array:
     return pa.ListArray.from_arrays(np.arange(len(rows) + 1) * rows.shape[1], rows.ravel())
 
 
-def places(ids: Column, among: Column) -> Ints:
+def index_of(ids: Column, among: Column) -> Ints:
     """Where each id stands among the others, or -1."""
     return pc.index_in(ids, value_set=among).fill_null(-1).to_numpy()
 
 
 def codes(values: Column) -> Ints:
     """A number from 0 for each distinct value, in the order of first appearance."""
-    return places(values, pc.unique(values))
+    return index_of(values, pc.unique(values))
 
 
 def of_category(table: pa.Table, category: str) -> pa.Table:
@@ -41,7 +41,7 @@ def categories_in(table: pa.Table) -> list[str]:
     return sorted(pc.unique(table["category"]).to_pylist())
 
 
-def labelled(columns: Mapping[str, object] | pa.Table, **constants: str) -> pa.Table:
+def with_constants(columns: Mapping[str, object] | pa.Table, **constants: str) -> pa.Table:
     """A table of these columns, and of one more for each constant."""
     table = pa.table(columns)
     for name, value in constants.items():
@@ -49,5 +49,5 @@ def labelled(columns: Mapping[str, object] | pa.Table, **constants: str) -> pa.T
     return table
 
 
-def gathered(parts: list[pa.Table]) -> pa.Table:
+def concat(parts: list[pa.Table]) -> pa.Table:
     return pa.concat_tables(parts, promote_options="permissive") if parts else pa.table({})

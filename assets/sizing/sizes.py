@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from assets.recommender.inputs import Category, Inputs
-from assets.runtime.arrow_arrays import categories_in, gathered, labelled, lists, matrix, places
+from assets.runtime.arrow_arrays import categories_in, concat, index_of, lists, matrix, with_constants
 from assets.runtime.stage import Output, stage
 from crawlers.parsing.sizes import size_label
 from models.arrays import Floats
@@ -21,7 +21,7 @@ from warehouse.tables.recommender import SERVED_SIZES, SIZE_WEIGHTS, VERDICTS
 
 if TYPE_CHECKING:
     from models.recommender.catalogue import Split
-    from models.recommender.evaluation.scenarios import Figure
+    from models.recommender.evaluation.scenarios import Metric
     from models.sizing.size_ranges import Ladders, SizesWorn
 
 SIZED_WEARS_READ = {"wears": ["body_id", "garment_id", "size", "size_rank"]}
@@ -53,17 +53,17 @@ def size_advice(
         advice = learn_sizes(catalogue, features, ladders, _worn(category, wears)[1], catalogue.whole)
         ranges = rows.append_column("from_index", [advice.lower]).append_column("to_index", [advice.upper])
         sizes.append(
-            labelled(query(Path(__file__).with_name("served_sizes.sql"), ranges=ranges), category=name)
+            with_constants(query(Path(__file__).with_name("served_sizes.sql"), ranges=ranges), category=name)
         )
-        weights.append(labelled({"weights": lists(advice.weights[None])}, category=name))
-    return Output({SERVED_SIZES: gathered(sizes), SIZE_WEIGHTS: gathered(weights)})
+        weights.append(with_constants({"weights": lists(advice.weights[None])}, category=name))
+    return Output({SERVED_SIZES: concat(sizes), SIZE_WEIGHTS: concat(weights)})
 
 
 def size_figures(
     category: Category, features: Floats, garment_sizes: pa.Table, wears: pa.Table, splits: Sequence[Split]
-) -> Iterator[Figure]:
+) -> Iterator[Metric]:
     """How often the advice is the size worn, by unseen people in unseen styles whose chart has several."""
-    from models.recommender.evaluation.scenarios import Figure
+    from models.recommender.evaluation.scenarios import Metric
     from models.sizing.size_ranges import advised_rows, learn_sizes
     from models.sizing.size_scale import STEP
 
@@ -82,7 +82,7 @@ def size_figures(
         )
         near = (advised >= 0) & (np.abs(ladders.rank[advised] - worn.rank[tested]) <= STEP)
         for metric, hits in (("accuracy", offered[advised] == taken[tested]), ("within_one_size", near)):
-            yield Figure("dressform", "size", "style", metric, None, run, float(hits.mean()))
+            yield Metric("dressform", "size", "style", metric, None, run, float(hits.mean()))
 
 
 def _ladders(category: Category, garment_sizes: pa.Table, wears: pa.Table) -> tuple[pa.Table, Ladders]:
@@ -95,7 +95,7 @@ def _ladders(category: Category, garment_sizes: pa.Table, wears: pa.Table) -> tu
         garments=category.garments,
     )
     return rows, Ladders(
-        places(rows["garment_id"], category.garments["garment_id"]),
+        index_of(rows["garment_id"], category.garments["garment_id"]),
         rows["rank"].to_numpy(),
         matrix(rows["girths"]).reshape(-1, 3),
         rows["of_body"].to_numpy(),
@@ -106,7 +106,7 @@ def _ladders(category: Category, garment_sizes: pa.Table, wears: pa.Table) -> tu
 def _worn(category: Category, wears: pa.Table) -> tuple[pa.Table, SizesWorn]:
     from models.sizing.size_ranges import SizesWorn
 
-    body = places(wears["body_id"], category.wearers["body_id"])
-    garment = places(wears["garment_id"], category.garments["garment_id"])
+    body = index_of(wears["body_id"], category.wearers["body_id"])
+    garment = index_of(wears["garment_id"], category.garments["garment_id"])
     kept = (body >= 0) & (garment >= 0) & wears["size"].is_valid().to_numpy()
     return wears.filter(kept), SizesWorn(body[kept], garment[kept], wears["size_rank"].to_numpy()[kept])

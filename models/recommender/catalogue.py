@@ -84,7 +84,7 @@ class Catalogue:
         seen = split.bodies | (self.types < 0)
         return self.pairs[seen[body] & split.garments[better] & split.garments[worse]]
 
-    def lacks(self) -> str | None:
+    def missing_data(self) -> str | None:
         """What more is needed to learn from, if anything."""
         wearers = int((self.types >= 0).sum())
         styles = len(np.unique(self.garments.style[self.wears.indices]))

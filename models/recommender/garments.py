@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from models.arrays import Floats, Ints, at_most
+from models.arrays import Floats, Ints, sample_indices
 from models.recommender.attributes import frequent_words
 
 COMPONENTS = 512
@@ -59,7 +59,7 @@ def _components(photos: Floats, power: float, whitening: float) -> Floats:
     pictured = np.asarray(photos.any(1))
     if not pictured.any():
         return np.zeros((len(photos), 0), np.float32)
-    sample = photos[at_most(pictured, COMPONENT_SAMPLE)] ** power
+    sample = photos[sample_indices(pictured, COMPONENT_SAMPLE)] ** power
     mean = sample.mean(0)
     _, spread, axes = np.linalg.svd(sample - mean, full_matrices=False)
     kept = min(COMPONENTS, int((spread > 1e-4 * spread[0]).sum()))

@@ -41,14 +41,14 @@ class Layer:
 
 
 @dataclass(frozen=True)
-class Span:
+class BodyRange:
     """Usual heights in training, and the range of bust, waist, hips, bust - waist and hips - waist."""
 
     low: Floats
     high: Floats
 
     @classmethod
-    def of(cls, bodies: Floats) -> "Span":
+    def of(cls, bodies: Floats) -> "BodyRange":
         low, high = _extents(bodies).min(0), _extents(bodies).max(0)
         low[0], high[0] = np.quantile(bodies[:, 0], USUAL_HEIGHTS)
         return cls(low, high)
@@ -70,7 +70,7 @@ def _extents(bodies: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Network:
-    span: Span
+    span: BodyRange
     layers: tuple[Layer, ...]
 
     def __call__(self, bodies: Floats) -> Floats:

@@ -16,7 +16,7 @@ LAST = 100.0
 
 
 @dataclass(frozen=True)
-class Gaps:
+class Unavailable:
     """Ranges of the size index in which a garment is known to be unavailable."""
 
     garment: Ints
@@ -25,7 +25,7 @@ class Gaps:
 
 
 def best_garments(
-    model: Vectors, index: Floats, styles: Ints, gaps: Gaps, top: int, device: torch.device
+    model: Vectors, index: Floats, styles: Ints, gaps: Unavailable, top: int, device: torch.device
 ) -> Iterator[tuple[Ints, Ints, Floats]]:
     """Blocks of bodies, with the `top` garments of each and their scores, as `recommend` ranks them.
 

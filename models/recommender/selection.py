@@ -6,7 +6,7 @@ import numpy as np
 
 from models.arrays import Floats, Ints
 from models.recommender.evaluation.metrics import half_interval, mean_of_known
-from models.recommender.evaluation.scenarios import Trial
+from models.recommender.evaluation.scenarios import HeldOut
 from models.recommender.evaluation.splits import validation_splits
 from models.recommender.methods import CONTROLS, Methods, Trained
 from models.recommender.network import Model
@@ -41,7 +41,7 @@ def select_method(methods: Methods) -> Selection:
     """Validate both methods, and see whether the better one beats both controls by more than chance."""
     catalogue, settings = methods.catalogue, methods.settings
     folds = validation_splits(catalogue, settings.validation_folds, settings.seed)
-    trials = [Trial.of(catalogue, fold) for fold in folds]
+    trials = [HeldOut.of(catalogue, fold) for fold in folds]
     *kernels, dressform = methods.dressform([*folds, catalogue.whole])
     *embeddings, vibe = methods.vibe([*folds, catalogue.whole])
     validated: list[Trained] = [

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.arrays import Floats, Ints, at_most
+from models.arrays import Floats, Ints, sample_indices
 from models.recommender.body_types import type_scale
 from models.recommender.catalogue import Catalogue, Split
 from models.recommender.network import MEASURES
@@ -18,7 +18,7 @@ MAX_BODIES, MAX_GARMENTS = 256, 4096
 
 
 @dataclass(frozen=True)
-class Pairs:
+class TrainingPairs:
     """The bodies and garments that the runs train on, shuffled, and each run's labels for them."""
 
     bodies: Ints
@@ -29,13 +29,13 @@ class Pairs:
     @classmethod
     def of(
         cls, catalogue: Catalogue, splits: Sequence[Split], seed: int, without: Collection[str] = ()
-    ) -> "Pairs":
+    ) -> "TrainingPairs":
         """`without` may name `propagation`, and `smaller_types` for all but the largest."""
         propagate, wearers = "propagation" not in without, catalogue.types >= 0
         if "smaller_types" in without:
             wearers = catalogue.types == np.bincount(catalogue.types[wearers]).argmax()
-        bodies = at_most(wearers, MAX_BODIES, seed)
-        garments = at_most(catalogue.labels.known.sum(0) > 0, MAX_GARMENTS, seed)
+        bodies = sample_indices(wearers, MAX_BODIES, seed)
+        garments = sample_indices(catalogue.labels.known.sum(0) > 0, MAX_GARMENTS, seed)
         signs = []
         for split in splits:
             labels, rows = catalogue.labels_in(split), np.ix_(catalogue.types[bodies], garments)

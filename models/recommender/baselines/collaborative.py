@@ -9,7 +9,13 @@ from torch import Tensor, nn
 from models.arrays import Bools, Floats, Ints
 from models.recommender.catalogue import Catalogue, Split
 from models.recommender.network import Vectors
-from models.recommender.stacked import Pairs, StackedLinear, columns, paper_body_map, paper_garment_inputs
+from models.recommender.stacked import (
+    StackedLinear,
+    TrainingPairs,
+    columns,
+    paper_body_map,
+    paper_garment_inputs,
+)
 
 FACTORS, SIDE_FACTORS = 20, 5
 AGNOSTIC_EPOCHS, AWARE_EPOCHS = 60, 80
@@ -47,7 +53,7 @@ def train_collaborative(
     catalogue: Catalogue, splits: Sequence[Split], seed: int, device: torch.device, aware: bool
 ) -> list[Vectors]:
     """Matrix completion by SGD on the cross-entropy, one model for each split."""
-    pairs = Pairs.of(catalogue, splits, seed)
+    pairs = TrainingPairs.of(catalogue, splits, seed)
     weights, bias = paper_body_map(catalogue)
     width = None if aware else 0
     body_features: Floats = (catalogue.bodies @ weights.T + bias)[:, :width]

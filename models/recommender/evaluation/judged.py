@@ -8,7 +8,7 @@ import numpy as np
 
 from models.arrays import Bools, Floats, Ints
 from models.recommender.catalogue import Catalogue, Split
-from models.recommender.evaluation.scenarios import Figure
+from models.recommender.evaluation.scenarios import Metric
 from models.recommender.methods import Methods
 from models.recommender.network import Vectors
 
@@ -21,7 +21,7 @@ Form = tuple[str, str | None]
 """The `scenario` and `subset` under which a judged pair is reported."""
 
 
-def evaluate_judged(methods: Methods, forms: Sequence[Form], runs: int) -> list[Figure]:
+def evaluate_judged(methods: Methods, forms: Sequence[Form], runs: int) -> list[Metric]:
     """Accuracy averaged over subjects, with its interval over them. `forms` has an item for each pair."""
     subjects = methods.catalogue.pairs[:, 0]
     figures = []
@@ -30,7 +30,7 @@ def evaluate_judged(methods: Methods, forms: Sequence[Form], runs: int) -> list[
             own = np.array([form == (scenario, subset) for form in forms]) & ~np.isnan(hits)
             which = np.unique(subjects[own], return_inverse=True)[1]
             by_subject = np.bincount(which, hits[own]) / np.bincount(which)
-            figures.append(Figure(method, scenario, split, "accuracy", subset, None, 0).over(by_subject))
+            figures.append(Metric(method, scenario, split, "accuracy", subset, None, 0).over(by_subject))
     return [figure for figure in figures if not np.isnan(figure.value)]
 
 

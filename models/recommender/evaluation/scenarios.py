@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from models.arrays import Bools, Floats, Ints, at_most
+from models.arrays import Bools, Floats, Ints, sample_indices
 from models.recommender.catalogue import Catalogue, Split
 from models.recommender.evaluation.metrics import (
     auc_by_body,
@@ -29,7 +29,7 @@ MAX_BODIES, MAX_GARMENTS = 200, 4000
 
 
 @dataclass(frozen=True)
-class Figure:
+class Metric:
     """A row of the `evaluation` table."""
 
     method: str
@@ -42,7 +42,7 @@ class Figure:
     low: float | None = None
     high: float | None = None
 
-    def over(self, values: Floats) -> "Figure":
+    def over(self, values: Floats) -> "Metric":
         """The mean of `values`, which are shares, with its 95% interval."""
         mean, half = mean_of_known(values), half_interval(values)
         low, high = (None, None) if np.isnan(half) else (max(mean - half, 0.0), min(mean + half, 1.0))
@@ -50,7 +50,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Trial:
+class HeldOut:
     """The bodies and garments of one scenario, and their labels from every wear."""
 
     bodies: Ints
@@ -59,11 +59,11 @@ class Trial:
     known: Bools
 
     @classmethod
-    def of(cls, catalogue: Catalogue, split: Split, scenario: str = HEADLINE) -> "Trial":
+    def of(cls, catalogue: Catalogue, split: Split, scenario: str = HEADLINE) -> "HeldOut":
         seen_bodies, seen_garments = SCENARIOS[scenario]
         labels = catalogue.labels
-        bodies = at_most((split.bodies == seen_bodies) & (catalogue.types >= 0), MAX_BODIES)
-        garments = at_most((split.garments == seen_garments) & labels.known.any(0), MAX_GARMENTS)
+        bodies = sample_indices((split.bodies == seen_bodies) & (catalogue.types >= 0), MAX_BODIES)
+        garments = sample_indices((split.garments == seen_garments) & labels.known.any(0), MAX_GARMENTS)
         cells = np.ix_(catalogue.types[bodies], garments)
         return cls(bodies, garments, labels.suits[cells], labels.known[cells])
 
@@ -76,20 +76,20 @@ class Trial:
 
 def evaluate(
     methods: Methods, settings: EvaluationSettings, type_names: Sequence[str], advance: Callable[[int], None]
-) -> list[Figure]:
+) -> list[Metric]:
     """Every method in every scenario and split, run by run. `advance` hears of each method that is done."""
     catalogue = methods.catalogue
     units: tuple[Unit, ...] = ("style", "colourway")
     runs = [(unit, run) for unit in units for run in range(settings.runs)]
     splits = [random_split(catalogue, unit, settings.seed, run) for unit, run in runs]
-    trials = [{name: Trial.of(catalogue, split, name) for name in SCENARIOS} for split in splits]
+    trials = [{name: HeldOut.of(catalogue, split, name) for name in SCENARIOS} for split in splits]
     figures = []
     ablations = methods.ablated(splits[: settings.runs]) if settings.ablations else ()
     for trained, scenarios in ((methods.all(splits), list(SCENARIOS)), (ablations, [HEADLINE])):
         for method, models in trained:
             for (unit, run), model, own in zip(runs, models, trials, strict=False):
                 figures += [
-                    Figure(method, scenario, unit, metric, subset, run, value)
+                    Metric(method, scenario, unit, metric, subset, run, value)
                     for scenario in scenarios
                     for metric, subset, value in _measures(
                         catalogue, own[scenario], model, scenario, type_names
@@ -99,7 +99,7 @@ def evaluate(
     return with_means(figures)
 
 
-def with_means(figures: Iterable[Figure]) -> list[Figure]:
+def with_means(figures: Iterable[Metric]) -> list[Metric]:
     """The figures that could be measured, and for each kind its mean over the runs."""
     measured = [figure for figure in figures if not np.isnan(figure.value)]
     kinds = defaultdict(list)
@@ -109,7 +109,7 @@ def with_means(figures: Iterable[Figure]) -> list[Figure]:
 
 
 def _measures(
-    catalogue: Catalogue, trial: Trial, model: Vectors, scenario: str, type_names: Sequence[str]
+    catalogue: Catalogue, trial: HeldOut, model: Vectors, scenario: str, type_names: Sequence[str]
 ) -> Iterator[tuple[str, str | None, float]]:
     if not trial.suits.size:
         return

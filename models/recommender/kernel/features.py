@@ -12,7 +12,7 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.spatial.distance import cdist
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from models.arrays import Floats, Ints, at_most
+from models.arrays import Floats, Ints, sample_indices
 from models.recommender.catalogue import Catalogue
 from models.recommender.garments import BLOCK, Garments
 
@@ -51,14 +51,14 @@ def wear_features(catalogue: Catalogue, landmarks: int, without: Collection[str]
 def look_features(catalogue: Catalogue, landmarks: int) -> Floats:
     """(garments, landmarks): for predicting judgements, which go by looks and know nothing of labels."""
     garments = catalogue.garments
-    chosen = at_most(np.isin(np.arange(len(garments)), catalogue.pairs[:, 1:]), landmarks)
+    chosen = sample_indices(np.isin(np.arange(len(garments)), catalogue.pairs[:, 1:]), landmarks)
     if not len(chosen):
         return np.zeros((len(garments), 0), np.float32)
     return _features(_likeness(garments, chosen, LOOK_WEIGHTS), len(garments), chosen)
 
 
 def _one_of_each_style(garments: Garments, preferred: Ints, limit: int) -> Ints:
-    shuffled = at_most(np.ones(len(garments), bool), len(garments))
+    shuffled = sample_indices(np.ones(len(garments), bool), len(garments))
     order = shuffled[np.argsort(~np.isin(shuffled, preferred), kind="stable")]
     return order[np.sort(np.unique(garments.style[order], return_index=True)[1])][:limit]
 

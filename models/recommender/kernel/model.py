@@ -12,13 +12,13 @@ from itertools import product
 import numpy as np
 from scipy import sparse
 
-from models.arrays import Bools, Floats, Ints, at_most
+from models.arrays import Bools, Floats, Ints, sample_indices
 from models.recommender.catalogue import Catalogue, Split, indicator
 from models.recommender.evaluation.metrics import auc_by_body, mean_of_known
 from models.recommender.evaluation.splits import stratified_folds
 from models.recommender.kernel.neighbourhoods import Neighbourhoods, centres
 from models.recommender.kernel.preferences import learn_preferences
-from models.recommender.network import Model, Network, Span
+from models.recommender.network import BodyRange, Model, Network
 from models.recommender.settings import TrainingSettings
 from models.ridge import Ridge
 
@@ -45,7 +45,7 @@ OWN_LABEL_SHARE = 0.5
 
 
 @dataclass(frozen=True)
-class Choice:
+class Hyperparameters:
     penalty: float
     softness: float
     local_share: float
@@ -76,7 +76,7 @@ class _Training:
         wears = catalogue.wears_in(split)[split.bodies]
         self.bodies = catalogue.bodies[split.bodies]
         self.types = np.unique(catalogue.types[split.bodies], return_inverse=True)[1]
-        self.span = Span.of(self.bodies)
+        self.span = BodyRange.of(self.bodies)
         self.groups = Neighbourhoods.of(self.bodies, self.types, seed)
         self.is_type = self.groups.layer(1).blocks == 0
 
@@ -123,7 +123,7 @@ class _Training:
             ratings[:, ~self.is_type] = PREDICTION_SPREAD * found
         return ratings
 
-    def garment_vectors(self, choice: Choice) -> Floats:
+    def garment_vectors(self, choice: Hyperparameters) -> Floats:
         predictions = np.zeros((len(self.catalogue.garments), len(self.is_type)))
         for outputs, rows, ridge in self.regressions:
             weights = ridge.weights(self.targets[rows][:, outputs], choice.penalty)
@@ -135,30 +135,32 @@ class _Training:
         vectors[:, self.is_type] += (indicator(self.types) @ self.wears > 0).mean(1)
         return vectors
 
-    def _mixed(self, predictions: Floats, ratings: Floats, choice: Choice) -> Floats:
+    def _mixed(self, predictions: Floats, ratings: Floats, choice: Hyperparameters) -> Floats:
         from_wears = predictions * np.where(self.is_type, 1 - choice.local_share, choice.local_share)
         return (1 - choice.judgement_weight) * from_wears + choice.judgement_weight * ratings
 
-    def choose(self, local_shares: tuple[float, ...], judgement_weight: float | None) -> Choice:
+    def choose(self, local_shares: tuple[float, ...], judgement_weight: float | None) -> Hyperparameters:
         """The settings that rank best for people who are left out, among styles that are left out."""
         if judgement_weight == 1 and len(self.pairs):
-            return Choice(PENALTIES[0], SOFTNESS[0], local_shares[0], 1)  # wears play no part
+            return Hyperparameters(PENALTIES[0], SOFTNESS[0], local_shares[0], 1)  # wears play no part
         folds = stratified_folds(self.types, INNER_FOLDS, np.random.default_rng(self.seed))
         folds[np.bincount(self.types)[self.types] == 1] = -1
-        people = at_most(folds >= 0, VALIDATION_BODIES, self.seed)
-        styles = np.sort(at_most(np.ones(len(self.sources), bool), VALIDATION_STYLES, self.seed))
+        people = sample_indices(folds >= 0, VALIDATION_BODIES, self.seed)
+        styles = np.sort(sample_indices(np.ones(len(self.sources), bool), VALIDATION_STYLES, self.seed))
         targets = np.stack([self._targets(folds != fold)[0] for fold in range(INNER_FOLDS)], 1)
         left_out = {penalty: self._left_out(targets, penalty, styles) for penalty in PENALTIES}
         vectors = {softness: self._left_out_bodies(folds, softness)[people] for softness in SOFTNESS}
         suits, known = (rows[styles].T[self.types[people]] for rows in (self.targets > 0, self.known))
         ratings = (self.style_mean[styles] @ self.ratings)[:, None]
 
-        def auc(choice: Choice) -> float:
+        def auc(choice: Hyperparameters) -> float:
             garments = self._mixed(left_out[choice.penalty], ratings, choice)
             scores = np.einsum("bk,sbk->bs", vectors[choice.softness], garments[:, folds[people]])
             return float(np.nan_to_num(mean_of_known(auc_by_body(scores, suits, known))))
 
-        best = max((Choice(*values) for values in product(PENALTIES, SOFTNESS, local_shares)), key=auc)
+        best = max(
+            (Hyperparameters(*values) for values in product(PENALTIES, SOFTNESS, local_shares)), key=auc
+        )
         if not len(self.pairs):
             return best
         if judgement_weight is not None:

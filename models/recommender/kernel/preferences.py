@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 from scipy.linalg import solve
 
-from models.arrays import Floats, Ints, at_most
+from models.arrays import Floats, Ints, sample_indices
 
 MAX_PAIRS = 3000
 """The cost is cubic in the pairs, and this many take a few seconds."""
@@ -22,7 +22,7 @@ def learn_preferences(looks: Floats, pairs: Ints, memberships: Floats, places: F
 
     looks: (garments, features). memberships: (bodies, neighbourhoods). places: the neighbourhoods' centres.
     """
-    body, better, worse = pairs[at_most(np.ones(len(pairs), bool), MAX_PAIRS)].T
+    body, better, worse = pairs[sample_indices(np.ones(len(pairs), bool), MAX_PAIRS)].T
     differences = looks[better] - looks[worse]
     alike = differences @ differences.T
     near = np.exp(-0.5 * np.square((places[:, :1] - places[:, 0]) / GIRTH_REACH))

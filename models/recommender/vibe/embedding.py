@@ -12,9 +12,15 @@ from torch import Tensor, nn
 from models.arrays import Floats
 from models.recommender.catalogue import Catalogue, Split
 from models.recommender.garments import BLOCK
-from models.recommender.network import MEASURES, Layer, Model, Network, Span
+from models.recommender.network import MEASURES, BodyRange, Layer, Model, Network
 from models.recommender.settings import TrainingSettings
-from models.recommender.stacked import Pairs, StackedLinear, columns, paper_body_map, paper_garment_inputs
+from models.recommender.stacked import (
+    StackedLinear,
+    TrainingPairs,
+    columns,
+    paper_body_map,
+    paper_garment_inputs,
+)
 
 # Hidden and output widths of each projection (supplement III).
 WIDTHS = {"attributes": (32, 8), "photos": (256, 8), "measurements": (4, 4), "shape": (8, 4)}
@@ -98,8 +104,8 @@ def train_vibe(
     without: Collection[str] = (),
     decay_at: Sequence[float] = DECAY_AT,
 ) -> list[Embedding]:
-    """One model for each split. `without` names `body_loss`, what `Pairs` can omit, or a key of `WIDTHS`."""
-    pairs = Pairs.of(catalogue, splits, settings.seed, without)
+    """One model per split. `without` names `body_loss`, a key of `WIDTHS`, or what `TrainingPairs` omits."""
+    pairs = TrainingPairs.of(catalogue, splits, settings.seed, without)
     weights, bias = paper_body_map(catalogue)
     rows = {"measurements": np.arange(MEASURES), "shape": np.arange(MEASURES, len(bias))}
     rows = {kind: numbers for kind, numbers in rows.items() if kind not in without}
@@ -150,7 +156,9 @@ def train_vibe(
         ]
     points, used = torch.cat(blocks, 2).mT.numpy(), np.concatenate(list(rows.values()))
     networks = [
-        Network(Span.of(catalogue.bodies[split.bodies]), body_tower.layers(run, weights[used], bias[used]))
+        Network(
+            BodyRange.of(catalogue.bodies[split.bodies]), body_tower.layers(run, weights[used], bias[used])
+        )
         for run, split in enumerate(splits)
     ]
     return [
@@ -168,7 +176,7 @@ def train_agnostic(
     return train_vibe(catalogue, splits, own, device, {"smaller_types"}, AGNOSTIC_DECAY_AT)
 
 
-def _body_signs(catalogue: Catalogue, splits: Sequence[Split], pairs: Pairs) -> Tensor:
+def _body_signs(catalogue: Catalogue, splits: Sequence[Split], pairs: TrainingPairs) -> Tensor:
     types = catalogue.types[pairs.bodies]
     signs = np.where(types[:, None] == types, 1, -1) - np.eye(len(types))
     present = np.array([split.bodies[pairs.bodies] for split in splits])

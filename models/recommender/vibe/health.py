@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from models.arrays import Floats, at_most
+from models.arrays import Floats, sample_indices
 
 SETTLED = 0.05
 """The most that the loss may move over the last tenth of the epochs, as a share of its first value."""
@@ -20,4 +20,4 @@ def has_converged(losses: Floats) -> bool:
 
 
 def mean_distance(points: Floats) -> float:
-    return float(pdist(points[at_most(np.ones(len(points), bool), SAMPLE)]).mean())
+    return float(pdist(points[sample_indices(np.ones(len(points), bool), SAMPLE)]).mean())

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from PIL import Image
 
-from assets.runtime.arrow_arrays import matrix, places
+from assets.runtime.arrow_arrays import index_of, matrix
 from assets.settings import Settings
 from models.arrays import Floats
 from orchestration.web.shopper.advice import Advice
@@ -47,7 +47,7 @@ def photo_weights(connection: DuckDBPyConnection, home: Home, advice: Advice) ->
 
     chosen = ranked.take(np.concatenate(extremes(len(ranked))))
     rows = features.to_table(["garment_id", "photo"], pc.field("garment_id").isin(chosen))
-    return photo_classifier(*np.split(matrix(rows["photo"])[places(chosen, rows["garment_id"])], 2))
+    return photo_classifier(*np.split(matrix(rows["photo"])[index_of(chosen, rows["garment_id"])], 2))
 
 
 def heat_of(home: Home, settings: Settings, weights: Floats, photos: dict[str, str]) -> Heat:

@@ -6,7 +6,7 @@ import pytest
 import torch
 from scipy import sparse
 
-from models.recommender.evaluation.scenarios import Trial
+from models.recommender.evaluation.scenarios import HeldOut
 from models.recommender.evaluation.splits import random_split
 from models.recommender.selection import select_method
 from models.recommender.settings import TrainingSettings
@@ -16,8 +16,8 @@ from models.recommender.vibe.embedding import MarginLoss
 def aucs(methods, runs):
     catalogue = methods.catalogue
     splits = [random_split(catalogue, "style", 0, run) for run in range(runs)]
-    trials = [Trial.of(catalogue, split) for split in splits]
-    return {name: np.mean(list(map(Trial.auc, trials, models))) for name, models in methods.all(splits)}
+    trials = [HeldOut.of(catalogue, split) for split in splits]
+    return {name: np.mean(list(map(HeldOut.auc, trials, models))) for name, models in methods.all(splits)}
 
 
 def shuffled(methods):

@@ -67,7 +67,7 @@ def test_ranking_in_blocks_equals_ranking_each_body_alone(monkeypatch):
         random.integers(15, size=40),
         random.uniform(60, 110, 30),
     )
-    gaps = ranking.Gaps(np.arange(30), lower, lower + 30)
+    gaps = ranking.Unavailable(np.arange(30), lower, lower + 30)
     blocks = list(ranking.best_garments(model, index, styles, gaps, 8, torch.device("cpu")))
     assert len(blocks) > 1
     for bodies, best, _ in blocks:
