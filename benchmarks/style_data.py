@@ -17,8 +17,8 @@ from assets.style.shapes import shape_types
 from assets.style.style_map import representative_styles, style_map
 from models.body.ffit import ffit
 from models.style.labels import LABELS, ratio_labels
+from warehouse.categories import CATEGORIES
 from warehouse.home import Home
-from warehouse.records import CATEGORIES
 from warehouse.registry import registry
 from warehouse.store.results import ROW_GROUP_ROWS, Rows
 

@@ -5,14 +5,13 @@ people happen later, once for all sources. Lengths are in cm, and unknown is Non
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Literal
 
-Category = Literal["dress", "top", "outerwear", "pants", "skirt"]
+from warehouse.categories import Category
+
 View = Literal["front", "side", "back"]
 PhotoKind = Literal["photo", "silhouette"]
 Basis = Literal["garment", "body"]
-
-CATEGORIES: tuple[Category, ...] = get_args(Category)
 
 
 @dataclass(frozen=True, slots=True)

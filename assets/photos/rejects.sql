@@ -10,6 +10,7 @@ SELECT
         WHEN 'swimwear_or_underwear' THEN 'The outfit photo seems to show swimwear or underwear.'
         WHEN 'other_category' THEN 'The outfit photo does not seem to show this category.'
         WHEN 'no_garment' THEN 'Too little of the garment can be seen in the outfit photo.'
+        WHEN 'unsupported_category' THEN 'The style map does not cover this category.'
     END AS reason
 FROM outfits JOIN regions USING (sha256, category)
 WHERE status <> 'ok'

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
-from warehouse.records import Category
+from warehouse.categories import Category
 
 _USUAL = {
     "dress": "dress, sundress, shirtdress, minidress, gown, frock, kaftan, pinafore, kleid, kleider, vestido",
@@ -16,8 +16,9 @@ _USUAL = {
     "pants": "pant, trouser, jean, legging, jegging, shorts, culotte, chino, jogger, sweatpant, "
     "slacks, tights",
     "skirt": "skirt, miniskirt, skort, jupe, falda",
+    "jumpsuit": "jumpsuit, playsuit, romper, boilersuit, boiler suit, overalls, dungarees",
     "none": "shoe, boot, sandal, sneaker, heel, bag, handbag, belt, scarf, scarves, hat, sock, jewellery, "
-    "jewelry, earring, necklace, accessory, accessories, jumpsuit, playsuit, romper, gift card, hanger, bra, "
+    "jewelry, earring, necklace, accessory, accessories, gift card, hanger, bra, "
     "brief, knicker, thong, dressing gown",
 }
 # Wherever a shop files a product under these, it is left out, whatever else it is called.
@@ -51,7 +52,7 @@ class Categories:
             return None
         found = next(filter(None, map(self._of_section, sections)), None)
         found = found or next(filter(None, map(self._head, _AFTER_THE_NOUN.split(name))), None)
-        return None if found == "none" else found  # type: ignore[return-value]
+        return None if found == "none" else found
 
     def _of_section_uncached(self, section: str) -> str | None:
         named = set(map(self._head, _ALTERNATIVES.split(section.lower()))) - {None}

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from crawlers.source import Source
-from warehouse.records import Category
+from warehouse.categories import Category
 
 COMMONS_API = "https://commons.wikimedia.org/w/api.php"
 

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from crawlers.parsing.units import UnitError, parse_measurement
+from warehouse.categories import CATEGORIES, CATEGORY_CHOICES
 from warehouse.errors import UserError
 from warehouse.home import Home
 
@@ -39,9 +40,7 @@ def measurement_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def category_option(text: str) -> Any:
-    return click.option(
-        "--category", callback=_category, help=f"dress, top, outerwear, pants or skirt. {text}"
-    )
+    return click.option("--category", callback=_category, help=f"{CATEGORY_CHOICES}. {text}")
 
 
 def require(stated: dict[str, float | None], otherwise: str = "") -> None:
@@ -60,7 +59,6 @@ def _category(_context: click.Context, _option: click.Parameter, text: str | Non
     if text is None:
         return None
     from crawlers.parsing.categories import Categories
-    from warehouse.records import CATEGORIES
 
     if category := Categories({}).of([text], text):
         return category

@@ -17,10 +17,12 @@ CREATE MACRO dressform_bad_body(height, bust, waist, hips) AS coalesce(
 );
 COMMENT ON MACRO dressform_bad_body IS 'Internal: why a body''s measurements are refused, or NULL.';
 
-CREATE MACRO dressform_bad_category(wanted) AS CASE
-    WHEN coalesce(wanted, '') NOT IN ('dress', 'top', 'outerwear', 'pants', 'skirt') THEN
-        printf('Unknown category ''%s''. Choose from dress, top, outerwear, pants, skirt.', coalesce(wanted, 'NULL'))
-END;
+CREATE MACRO dressform_bad_category(wanted) AS (
+    SELECT CASE WHEN NOT list_contains(known.names, coalesce(wanted, '')) THEN
+        printf('Unknown category ''%s''. Choose from %s.', coalesce(wanted, 'NULL'), array_to_string(known.names, ', '))
+    END
+    FROM (SELECT list(category ORDER BY position) AS names FROM dressform_categories) AS known
+);
 COMMENT ON MACRO dressform_bad_category IS 'Internal: why a category is refused, or NULL.';
 
 CREATE MACRO dressform_no_model(wanted) AS (

@@ -1,5 +1,6 @@
 """What the sources hold, under ids that stay the same from run to run."""
 
+from warehouse.categories import CATEGORY_CHOICES
 from warehouse.schema import Column, Table
 from warehouse.tables.shared import REJECTS
 
@@ -25,7 +26,7 @@ STATED = (
     Column("stated_shape", "VARCHAR", "The body shape, in the source's words."),
 )
 TRACKED = (
-    Column("category", "VARCHAR", "dress, top, outerwear, pants or skirt."),
+    Column("category", "VARCHAR", f"{CATEGORY_CHOICES}."),
     Column("name", "VARCHAR", "The product's name."),
     Column("brand", "VARCHAR", "The brand."),
     Column("colour", "VARCHAR", "The colourway, in the source's words."),

@@ -1,6 +1,18 @@
-"""Tables that several stages feed, each through a part of its own."""
+"""Tables that belong to no single step: the categories, and the tables that several stages add rows to."""
 
 from warehouse.schema import Column, Table
+
+GARMENT_CATEGORIES = Table(
+    "categories",
+    "One row per garment category.",
+    key=("category",),
+    columns=(
+        Column("category", "VARCHAR", "The name that every other table and macro uses."),
+        Column("heading", "VARCHAR", "The heading that pages put over a list of such garments."),
+        Column("outfit_search", "VARCHAR", "The word that finds outfit photos; NULL if none are sought."),
+        Column("position", "INTEGER", "Its place in lists of categories."),
+    ),
+)
 
 REJECTS = Table(
     "rejects",

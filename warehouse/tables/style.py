@@ -1,11 +1,12 @@
 """Tables of the celebrity style map."""
 
+from warehouse.categories import CATEGORY_CHOICES
 from warehouse.schema import Column, Table
 from warehouse.tables.shared import EVALUATION, REJECTS
 
 _BODY = Column("body_id", "VARCHAR", "The person.", references="bodies.body_id")
 _IMAGE = Column("image_id", "VARCHAR", "The outfit photo.", references="images.image_id")
-_CATEGORY = Column("category", "VARCHAR", "dress, top, outerwear, pants or skirt.")
+_CATEGORY = Column("category", "VARCHAR", f"{CATEGORY_CHOICES}.")
 _SHAPE = Column("shape_type", "INTEGER", "The shape type.", references="shape_centres.shape_type")
 _CLUSTER = Column("style_cluster", "INTEGER", "A group of similar garments in the category.")
 

@@ -22,7 +22,8 @@ from crawlers.parsing.categories import Categories
 from crawlers.parsing.model_notes import strip_model_notes
 from crawlers.parsing.sizes import chart_cell
 from crawlers.parsing.units import UnitError, plain
-from warehouse.records import CATEGORIES, Basis, Category, Garment, Size
+from warehouse.categories import CATEGORIES, Category
+from warehouse.records import Basis, Garment, Size
 
 GARMENT_KEY = ("garment id", "sku", "product id", "product")
 GARMENT_COLUMNS = {

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from crawlers.parsing.categories import Categories
 from crawlers.parsing.model_notes import ModelNote
 from crawlers.spiders.settings import PRESETS, Preset, ShopSource
-from warehouse.records import Category, Reject, Size, View
+from warehouse.categories import Category
+from warehouse.records import Reject, Size, View
 
 
 @dataclass(frozen=True)

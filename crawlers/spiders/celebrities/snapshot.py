@@ -17,17 +17,12 @@ from crawlers.spiders.archive import Page
 from crawlers.spiders.fetch.messages import Failure
 from crawlers.spiders.settings import COMMONS_API, CelebritySource
 from crawlers.spiders.visit import Visit, give_up
+from warehouse.categories import CATEGORY_SPECS, Category
 from warehouse.errors import UserError
 from warehouse.identity.names import folded
-from warehouse.records import Category, Person, Photo, Reject, Snapshot
+from warehouse.records import Person, Photo, Reject, Snapshot
 
-SEARCHES: dict[Category, tuple[str, ...]] = {
-    "dress": ("dress",),
-    "top": ("top",),
-    "outerwear": ("jacket",),
-    "pants": ("pants",),
-    "skirt": ("skirt",),
-}
+SEARCHES = {spec.category: (spec.outfit_search,) for spec in CATEGORY_SPECS if spec.outfit_search}
 BARREN_PAGES = 3  # in a row that add no photo, and a search has no more to give
 
 _PROFILE, _RESULTS = TypeAdapter(Profile), TypeAdapter(Results)

@@ -13,6 +13,7 @@ from crawlers.spiders.settings import ShopSource
 from crawlers.spiders.shop.discovery import discover
 from crawlers.spiders.shop.harvest import Harvest, Reading
 from crawlers.spiders.visit import Visit
+from warehouse.categories import CATEGORY_CHOICES
 from warehouse.records import Garment, Person, Photo, Reject, Size, Snapshot, Wear
 
 _NOBODY = ModelNote().person()
@@ -34,7 +35,7 @@ def shop_snapshot(source: ShopSource, visit: Visit) -> Snapshot:
         product, path = reading.product, paths[reading.page]
         if not product.category:
             filed = " < ".join(product.sections) or product.name
-            reason = "it is not a dress, top, outerwear, pants or skirt; `categories` can say otherwise"
+            reason = f"it is not a {CATEGORY_CHOICES}; `categories` can say otherwise"
             snapshot.rejects.append(Reject(reading.page, "category", filed, reason))
             continue
         garments = [garment for garment in _garments(reading, path) if garment.key not in taken]

@@ -31,6 +31,7 @@ ADVICE = {
     "swimwear_or_underwear": "The photo seems to show swimwear or underwear, which Dressform leaves out.",
     "no_garment": "No dress, top, outerwear, pants or skirt can be made out in the photo. Use a clearer one.",
     "other_category": "The photo does not seem to show the category `{category}`. Name another, or none.",
+    "unsupported_category": "The style map does not cover the category `{category}`.",
 }
 
 
@@ -117,6 +118,8 @@ def _fault(pose: Pose) -> str | None:
 
 
 def _worn(outfit: Outfit, category: str, settings: ImageSettings) -> Region:
+    if category not in CATEGORIES:
+        return Region("unsupported_category", category)
     score, mask = outfit.scores[category], outfit.garment(category)
     faults = {
         "swimwear_or_underwear": outfit.is_swimwear,
@@ -131,6 +134,8 @@ def _worn(outfit: Outfit, category: str, settings: ImageSettings) -> Region:
 
 
 def _alone(pixels: Pixels, category: str | None, siglip: Siglip, settings: ImageSettings) -> Region:
+    if category and category not in CATEGORIES:
+        return Region("unsupported_category", category)
     if pixels.std((0, 1)).max() < LEAST_CONTRAST:
         return Region("no_garment")
     tokens = siglip.tokens([pixels])[0]

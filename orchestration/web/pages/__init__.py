@@ -4,6 +4,10 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+from warehouse.categories import CATEGORY_SPECS
+
+HEADINGS = {spec.category: spec.heading for spec in CATEGORY_SPECS} | {"all": "All categories"}
+
 
 def render(package: str, **values: Any) -> str:
     """Fill in a package's templates/index.html. Every value is escaped."""
@@ -15,7 +19,7 @@ def render(package: str, **values: Any) -> str:
         lstrip_blocks=True,
     )
     templates.filters["number"] = _number
-    templates.globals.update(values)
+    templates.globals.update(values, headings=HEADINGS)
     return templates.get_template("index.html").render()
 
 
