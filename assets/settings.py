@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, HttpUrl, StringConstraints, ValidationErr
 from pydantic_core import ErrorDetails
 
 from assets.runtime.workers import ComputeSettings
-from crawlers.settings import Limits, SourceSettings
+from crawlers.settings import KINDS, Limits, SourceSettings
 from models.body.settings import BodySettings
 from models.images.settings import ImageSettings
 from models.recommender.settings import (
@@ -94,10 +94,6 @@ def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
         yield from models_in(argument)
 
 
-def source_kinds() -> dict[str, type[BaseModel]]:
-    return {get_args(model.model_fields["kind"].annotation)[0]: model for model in models_in(SourceSettings)}
-
-
 def _merge(base: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for key, value in overrides.items():
@@ -113,7 +109,7 @@ def _explain(problem: ErrorDetails) -> str:
     if path[:1] == ["sources"] and len(path) > 2:
         if path[2] == "[key]":
             return f"the source name `{path[1]}` may hold only letters, digits, `-` and `_`."
-        model, below = source_kinds()[path.pop(2)], path[2:]
+        model, below = KINDS[path.pop(2)], path[2:]
     name = ".".join(path)
     match problem["type"]:
         case "extra_forbidden":
@@ -122,9 +118,9 @@ def _explain(problem: ErrorDetails) -> str:
             return f"`{name}` is not a setting. {_suggest(path[-1], list(model.model_fields))}"
         case "union_tag_invalid":
             kind = problem["ctx"]["tag"]
-            return f"`{name}.kind` cannot be `{kind}`. {_suggest(kind, list(source_kinds()))}"
+            return f"`{name}.kind` cannot be `{kind}`. {_suggest(kind, list(KINDS))}"
         case "union_tag_not_found":
-            return f"`{name}` needs a `kind`: one of {', '.join(source_kinds())}."
+            return f"`{name}` needs a `kind`: one of {', '.join(KINDS)}."
         case "missing":
             return f"`{name}` is required."
     return f"`{name}`: {problem['msg'].removeprefix('Value error, ')}"

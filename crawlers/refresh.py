@@ -28,20 +28,6 @@ class Look:
     error: Exception | None = None
 
 
-def read_source(source: SourceSettings, context: SourceContext) -> Snapshot:
-    if source.kind == "files":
-        from crawlers.importers.tables.read import read_files
-
-        return read_files(source, context)
-    if source.kind == "vibe-release":
-        from crawlers.importers.release import read_release
-
-        return read_release(source, context)
-    from crawlers.spiders.crawl import crawl_celebrities, crawl_shop
-
-    return crawl_shop(source, context) if source.kind == "shop" else crawl_celebrities(source, context)
-
-
 def refresh(
     ledger: Ledger,
     source: SourceSettings,
@@ -54,7 +40,7 @@ def refresh(
     runs = ledger.log.read()["runs"]
     rejects, offline = REJECTS.empty(), False
     try:
-        snapshot = read_source(source, context)
+        snapshot = source.read(context)
     except (UserError, OSError) as error:
         look = Look("failed", context.tombstones.redact(_explain(error), in_full=True), {}, error)
     else:

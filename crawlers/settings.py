@@ -1,13 +1,17 @@
 """The kinds of source that `dressform.toml` can name."""
 
-from typing import Annotated, Literal, Self
+from pathlib import Path
+from typing import Annotated, ClassVar, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from crawlers.source import Limits, Source
+from crawlers.context import SourceContext
+from crawlers.importers.photo_downloads import is_url
+from crawlers.source import InputFiles, Limits, Source
 from crawlers.spiders.settings import CelebritySource, ShopSource
+from warehouse.records import Snapshot
 
-__all__ = ["FilesSource", "Limits", "ReleaseSource", "SourceSettings"]
+__all__ = ["KEYED_KINDS", "KINDS", "FilesSource", "Limits", "ReleaseSource", "SourceSettings"]
 
 
 class ReleaseSource(Source, frozen=True):
@@ -17,10 +21,19 @@ class ReleaseSource(Source, frozen=True):
     path: str = Field(description="The release as a zip file, a folder or the URL of a zip file.")
     images: bool = Field(False, description="Download the photos that the release links to.")
 
+    def read(self, context: SourceContext) -> Snapshot:
+        from crawlers.importers.release import read_release
+
+        return read_release(self, context)
+
+    def input_files(self, root: Path) -> InputFiles:
+        return InputFiles(archives=() if is_url(self.path) else (root / self.path,))
+
 
 class FilesSource(Source, frozen=True):
     """Your own tables, as CSV, Excel or Parquet. `book.xlsx#Sheet` names one sheet."""
 
+    keyed: ClassVar[bool] = True
     kind: Literal["files"] = Field(description="Your own tables and photos.")
     people: str | None = Field(
         None, description="Columns: person, height, bust, waist, navel, hips, weight, bra, shape."
@@ -50,6 +63,17 @@ class FilesSource(Source, frozen=True):
         """The paths that are set, by the name of their table."""
         return self.model_dump(exclude={"kind", *Source.model_fields}, exclude_none=True)
 
+    def read(self, context: SourceContext) -> Snapshot:
+        from crawlers.importers.tables.read import read_files
+
+        return read_files(self, context)
+
+    def input_files(self, root: Path) -> InputFiles:
+        from crawlers.importers.tables.read import table_files
+
+        found = {path for name, written in self.tables.items() for path in table_files(root, name, written)}
+        return InputFiles(tuple(sorted(found)), photos=self.photos)
+
     @model_validator(mode="after")
     def _names_a_file(self) -> Self:
         if not self.tables:
@@ -60,3 +84,10 @@ class FilesSource(Source, frozen=True):
 SourceSettings = Annotated[
     ShopSource | CelebritySource | ReleaseSource | FilesSource, Field(discriminator="kind")
 ]
+"""Every kind of source. To add one, subclass `Source` and name the class here."""
+
+KINDS: dict[str, type[Source]] = {
+    get_args(model.model_fields["kind"].annotation)[0]: model
+    for model in get_args(get_args(SourceSettings)[0])
+}
+KEYED_KINDS = [kind for kind, model in KINDS.items() if model.keyed]

@@ -1,9 +1,14 @@
-"""The settings that every kind of source shares, and the limits on what a source may hand us."""
+"""The base class of every kind of source, and the limits on the size of its input."""
 
-from typing import Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BaseModel, Field, field_validator
+
+if TYPE_CHECKING:
+    from crawlers.context import SourceContext
+    from warehouse.records import Snapshot
 
 MEGABYTE = 10**6
 
@@ -32,8 +37,20 @@ class Limits(BaseModel, extra="forbid", frozen=True):
         return round(self.archive_gb * 1000 * MEGABYTE)
 
 
+class InputFiles(NamedTuple):
+    """The user's own files that a source reads. `forget` lists those that hold a person, and edits none."""
+
+    tables: tuple[Path, ...] = ()  # searched row by row
+    archives: tuple[Path, ...] = ()  # listed whole
+    photos: str | None = None  # the setting that names its photos
+
+
 class Source(BaseModel, extra="forbid", frozen=True):
-    """One entry under `[sources]`."""
+    """One entry under `[sources]`. Each kind is a subclass with a `kind`, its own settings and `read`."""
+
+    dagster_kind: ClassVar[str] = "file"  # the icon on its asset in the Dagster UI
+    # True if its keys say who is who, so that two of its people are never merged by name or measurements.
+    keyed: ClassVar[bool] = False
 
     role: Literal["serve", "train"] = Field(
         "serve", description="With `train`, its garments teach the model but are never recommended."
@@ -47,6 +64,13 @@ class Source(BaseModel, extra="forbid", frozen=True):
     synthetic: bool = Field(
         False, description="Marks generated data, which is labelled wherever it is shown."
     )
+
+    def read(self, context: "SourceContext") -> "Snapshot":
+        """All that the source holds now. Import its reader in here, so that loading settings stays fast."""
+        raise NotImplementedError
+
+    def input_files(self, root: Path) -> InputFiles:
+        return InputFiles()
 
     @field_validator("timezone")
     @classmethod

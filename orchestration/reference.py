@@ -14,7 +14,8 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from assets.settings import Settings, models_in, source_kinds
+from assets.settings import Settings, models_in
+from crawlers.settings import KINDS
 from crawlers.source import Source
 from warehouse.database import build_database
 from warehouse.registry import published_tables
@@ -77,7 +78,7 @@ def _settings() -> Iterator[str]:
     yield _SETTINGS_INTRO
     yield from _section("Top level", "", Settings, skip=["sources"])
     yield from _section("Every source", "sources.NAME.", Source)
-    for kind, model in source_kinds().items():
+    for kind, model in KINDS.items():
         yield from _section(f'`kind = "{kind}"`', "sources.NAME.", model, skip=["kind", *Source.model_fields])
 
 

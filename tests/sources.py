@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from crawlers.context import SourceContext
-from crawlers.refresh import consider, read_source, refresh
+from crawlers.refresh import consider, refresh
 from crawlers.settings import FilesSource, Limits
 from crawlers.spiders.settings import ShopSource
 from warehouse.catalogue.build import build_catalogue
@@ -52,7 +52,7 @@ class Bench:
         return FilesSource(kind="files", **paths)
 
     def read(self, source=None, **tables):
-        return read_source(source or self.files(**tables), self.context("ours"))
+        return (source or self.files(**tables)).read(self.context("ours"))
 
     def refresh(self, source=None, name="ours", accept_drop=False, **tables):
         self.sources[name], self._tables = source or self.files(**tables), None

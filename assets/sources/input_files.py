@@ -5,10 +5,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from crawlers.importers.photo_downloads import is_url
 from crawlers.importers.tables.grids import grids
-from crawlers.importers.tables.read import table_files
-from crawlers.settings import FilesSource, SourceSettings
+from crawlers.settings import SourceSettings
 from crawlers.source import Limits
 from warehouse.errors import UserError
 from warehouse.home import Home
@@ -23,25 +21,21 @@ def mentions(
     """One line for each of the user's files that holds someone forgotten. `photos` are those just erased."""
     tombstones = Tombstones.of(home)
     for name, source in sources.items():
-        if source.kind == "vibe-release" and tombstones.has_source(name) and not is_url(source.path):
-            yield str(home.root / source.path)
-        if source.kind == "files":
-            for path in _tables(home, source):
-                try:
-                    rows = _rows(path, name, tombstones, limits)
-                except (UserError, OSError):
-                    yield f"{path} (it could not be read, so look for yourself)"
-                    continue
-                if rows:
-                    more = f" and {len(rows) - _ROWS_LISTED} more" if len(rows) > _ROWS_LISTED else ""
-                    yield f"{path}, {'rows' if rows[1:] else 'row'} {', '.join(rows[:_ROWS_LISTED])}{more}"
+        files = source.input_files(home.root)
+        if tombstones.has_source(name):
+            yield from map(str, files.archives)
+        for path in files.tables:
+            try:
+                rows = _rows(path, name, tombstones, limits)
+            except (UserError, OSError):
+                yield f"{path} (it could not be read, so look for yourself)"
+                continue
+            if rows:
+                more = f" and {len(rows) - _ROWS_LISTED} more" if len(rows) > _ROWS_LISTED else ""
+                yield f"{path}, {'rows' if rows[1:] else 'row'} {', '.join(rows[:_ROWS_LISTED])}{more}"
+        if files.photos:
             origins = {photo["origin"] for photo in photos.to_pylist() if photo["source"] == name}
-            yield from (f"{origin} (a photo, under {source.photos})" for origin in sorted(origins))
-
-
-def _tables(home: Home, source: FilesSource) -> list[Path]:
-    found = (table_files(home.root, name, written) for name, written in source.tables.items())
-    return sorted({path for files in found for path in files})
+            yield from (f"{origin} (a photo, under {files.photos})" for origin in sorted(origins))
 
 
 def _rows(path: Path, source: str, tombstones: Tombstones, limits: Limits) -> list[str]:

@@ -39,7 +39,7 @@ def _source_asset(name: str, source: SourceSettings) -> dg.AssetsDefinition:
         key,
         description=f"{type(source).__doc__} A new snapshot is checked before it replaces the last.",
         group_name="sources",
-        kinds={"scrapy"} if source.kind in ("shop", "celebrities") else {"file"},
+        kinds={source.dagster_kind},
         metadata={"kind": source.kind, "role": source.role, "synthetic": source.synthetic},
         # Unlike the `fresh` check, this turns the asset amber in the UI when no run happens at all.
         freshness_policy=dg.FreshnessPolicy.time_window(allowed) if source.schedule else None,

@@ -1,13 +1,15 @@
 """The settings of the two kinds of source that are crawled."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
+from crawlers.context import SourceContext
 from crawlers.source import Source
 from warehouse.categories import Category
+from warehouse.records import Snapshot
 
 COMMONS_API = "https://commons.wikimedia.org/w/api.php"
 
@@ -97,6 +99,7 @@ PRESETS = {
 class WebSource(Source, frozen=True):
     """How any site is asked."""
 
+    dagster_kind: ClassVar[str] = "scrapy"
     delay: float | None = Field(
         None,
         ge=0,
@@ -149,6 +152,11 @@ class ShopSource(WebSource, frozen=True):
         """The addresses that these settings name, which may be private."""
         return [self.url, *self.sitemaps, *self.listings]
 
+    def read(self, context: SourceContext) -> Snapshot:
+        from crawlers.spiders.crawl import crawl_shop
+
+        return crawl_shop(self, context)
+
 
 class CelebritySource(WebSource, frozen=True):
     """Stylish celebrities: their names, their measurements and photos of their outfits."""
@@ -184,3 +192,8 @@ class CelebritySource(WebSource, frozen=True):
     def addresses(self) -> list[str]:
         """The addresses that these settings name, which may be private."""
         return [*self.lists, self.profiles, self.search_url or COMMONS_API]
+
+    def read(self, context: SourceContext) -> Snapshot:
+        from crawlers.spiders.crawl import crawl_celebrities
+
+        return crawl_celebrities(self, context)

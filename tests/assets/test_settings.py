@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from assets.settings import load_settings, source_kinds
+from assets.settings import load_settings
+from crawlers.settings import KINDS
 from orchestration.cli.init import TEMPLATE
 from warehouse.errors import UserError
 
@@ -53,4 +54,4 @@ def test_the_template_names_no_source_until_it_is_uncommented_and_then_every_kin
     assert load_settings(make_home(template)).sources == {}
     uncommented = re.sub(r"^# (?=\[|\w+ = )", "", template, flags=re.MULTILINE)
     kinds = {source.kind for source in load_settings(make_home(uncommented)).sources.values()}
-    assert kinds == set(source_kinds())
+    assert kinds == set(KINDS)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from crawlers.parsing.sizes import size_rank
-from crawlers.settings import SourceSettings
+from crawlers.settings import KEYED_KINDS, SourceSettings
 from crawlers.source import Limits
 from warehouse.history.store import Ledger
 from warehouse.history.tables import RECORD_TABLES, REJECTS, RUNS, Tables, as_table
@@ -48,11 +48,14 @@ def build_catalogue(
     ) as connection:
         for step in _STEPS:
             connection.execute(Path(__file__).with_name(step).read_text(encoding="utf-8"))
-        return {table: connection.table(table.name).to_arrow_table() for table in TABLES}
+        return {
+            table: connection.table(table.name).to_arrow_table().select(table.schema.names)
+            for table in TABLES
+        }
 
 
 def gather(home: Home, configured: Mapping[str, SourceSettings]) -> tuple[pa.Table, Tables]:
-    """The table of sources, and the rows of all their ledgers, each with its `source`."""
+    """The table of sources with a column `keyed`, and all their stored rows, each with its `source`."""
     sources = []
     parts = {table.name: [_from(None, table.empty())] for table in (*RECORD_TABLES, RUNS)}
     for ledger in Ledger.all(home):
@@ -64,7 +67,8 @@ def gather(home: Home, configured: Mapping[str, SourceSettings]) -> tuple[pa.Tab
             if table in parts:
                 parts[table].append(_from(name, rows))
     records = {table: pa.concat_tables(rows) for table, rows in parts.items()}
-    return catalogue.SOURCES.from_rows(sources), records
+    keyed = pa.array([source.get("kind") in KEYED_KINDS for source in sources], pa.bool_())
+    return catalogue.SOURCES.from_rows(sources).append_column("keyed", keyed), records
 
 
 def _from(source: str | None, rows: pa.Table) -> pa.Table:

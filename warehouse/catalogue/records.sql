@@ -62,7 +62,7 @@ SELECT image_id, garment_id, body_id, category, max(view) AS view, max(kind) AS 
 CREATE TABLE people AS
 WITH ranked AS (
     SELECT described.*, row_number() OVER (
-        PARTITION BY body_id ORDER BY listed DESC, kind = 'files' DESC, round DESC, worn DESC, alias
+        PARTITION BY body_id ORDER BY listed DESC, keyed DESC, round DESC, worn DESC, alias
     ) AS place
     FROM described JOIN sources USING (source)
     LEFT JOIN (SELECT source, person AS key, count(*) AS worn FROM all_wears GROUP BY ALL) USING (source, key)

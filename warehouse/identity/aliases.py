@@ -52,7 +52,7 @@ def update_aliases(home: Home, people: pa.Table, sources: pa.Table) -> pa.Table:
     if all(alias in founders for alias in aliases):
         return stored
 
-    keyed_sources = set(sources.filter(pc.field("kind") == "files")["source"].to_pylist())
+    keyed_sources = set(sources.filter(pc.field("keyed"))["source"].to_pylist())
     known, strangers = Acquaintances(), []
     columns = (people["source"].to_pylist(), people_in(people), people["listed"].to_pylist())
     for alias, source, person, listed in zip(aliases, *columns, strict=True):
