@@ -36,7 +36,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="dressform")
 def main() -> None:
     """Recommend clothes by body shape."""
-    # Importing Dagster and torch makes a million objects that live to the end. Walking them again and again,
-    # and once more on the way out, would cost a second.
+    # Importing Dagster and torch creates about a million long-lived objects. Collecting garbage less often,
+    # and not at all on exit, saves about a second of scanning them.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

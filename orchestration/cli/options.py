@@ -30,12 +30,12 @@ GIRTHS_AND_HEIGHT = ("height", "bust", "waist", "hips")
 
 
 def measurement_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Each reaches the command in cm or kg, or as None."""
+    """Add --height, --bust, --waist, --hips and --weight. The command gets cm or kg, or None if omitted."""
     for name, examples in reversed(_EXAMPLES.items()):
         unit = "KG" if name == "weight" else "CM"
-        command = click.option(f"--{name}", metavar=unit, callback=_measured, help=f"Such as {examples}.")(
-            command
-        )
+        command = click.option(
+            f"--{name}", metavar=unit, callback=_parse_measurement_option, help=f"Such as {examples}."
+        )(command)
     return command
 
 
@@ -43,12 +43,14 @@ def category_option(text: str) -> Any:
     return click.option("--category", callback=_category, help=f"{CATEGORY_CHOICES}. {text}")
 
 
-def require(stated: dict[str, float | None], otherwise: str = "") -> None:
+def require_measurements(stated: dict[str, float | None], otherwise: str = "") -> None:
     if missing := [f"--{name}" for name in GIRTHS_AND_HEIGHT if stated[name] is None]:
         raise UserError(f"Give {', '.join(missing)}{otherwise}.")
 
 
-def _measured(_context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+def _parse_measurement_option(
+    _context: click.Context, option: click.Parameter, text: str | None
+) -> float | None:
     try:
         return None if text is None else parse_measurement(str(option.name), text)
     except UnitError as error:

@@ -13,9 +13,9 @@ import click
 
 Rows = Iterable[Sequence[Any]]
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")  # such as ESC, or a bidi override
 _CONTROL_BUT_LINES = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]+")
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")  # such as the start of "=SUM(A1)"
 CELL_CHARACTERS = 100
 
 
@@ -41,8 +41,8 @@ def print_table(columns: Sequence[str], rows: Rows) -> None:
 
 def print_csv(columns: Sequence[str], rows: Rows) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(_inert, columns))
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerow(map(_spreadsheet_safe, columns))
+    writer.writerows(map(_spreadsheet_safe, row) for row in rows)
 
 
 def print_json(columns: Sequence[str], rows: Rows) -> None:
@@ -56,12 +56,12 @@ def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.6g}" if abs(value) < 1e6 else f"{value:.0f}"
     text = plain_text(str(value))
-    # Half a link is no use.
+    # A truncated link cannot be opened, so links are printed whole.
     whole = len(text) <= CELL_CHARACTERS or text.startswith(("http://", "https://"))
     return text if whole else f"{text[: CELL_CHARACTERS - 1]}…"
 
 
-def _inert(value: Any) -> Any:
+def _spreadsheet_safe(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     text = _CONTROL_BUT_LINES.sub(" ", value)

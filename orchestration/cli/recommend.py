@@ -10,7 +10,7 @@ from orchestration.cli.options import (
     home_option,
     json_option,
     measurement_options,
-    require,
+    require_measurements,
 )
 from warehouse.errors import UserError
 from warehouse.home import Home
@@ -52,12 +52,12 @@ def command(
     if photo and stated["height"] is None:
         raise UserError("Give --height too, since a photo has no scale.")
     if not photo:
-        require(stated, ", or else --photo and --height")
+        require_measurements(stated, ", or else --photo and --height")
     with home.connect() as connection:
         if photo:
-            from orchestration.web.shopper.photo import shopper_in
+            from orchestration.web.shopper.photo import shopper_from_photo
 
-            shopper, contradicts = shopper_in(home, photo, stated)
+            shopper, contradicts = shopper_from_photo(home, photo, stated)
             if contradicts:
                 click.echo(
                     "Warning: the photo shows a body far from what you state, which was kept.", err=True

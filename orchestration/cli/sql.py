@@ -27,14 +27,14 @@ def command(home: Home, query: str, as_csv: bool, as_json: bool) -> None:
             result = connection.sql(query)
             if result is None:
                 raise UserError("That statement returns no rows. Give a query, such as `FROM garments`.")
-            columns, rows = _distinct(result.columns), result.fetchall()
+            columns, rows = _unique_names(result.columns), result.fetchall()
         except duckdb.Error as error:
             raise UserError(plain_text(str(error).split("\n\nLINE")[0])) from error
     (print_csv if as_csv else print_json if as_json else print_table)(columns, rows)
 
 
-def _distinct(names: list[str]) -> list[str]:
-    """Number the repeats of a name, as a join makes them, so that JSON loses no column."""
+def _unique_names(names: list[str]) -> list[str]:
+    """Add a number to each repeated column name, as joins produce, so that JSON keeps every column."""
     seen: Counter[str] = Counter()
     distinct = []
     for name in names:

@@ -19,9 +19,15 @@ from warehouse.home import Home
     help="The page to write.",
 )
 @category_option("Default: dress.")
-@click.option("--questions", type=click.IntRange(1, 200), default=15, show_default=True, help="On each form.")
 @click.option(
-    "--seed", type=click.IntRange(0), default=0, show_default=True, help="Another draws other questions."
+    "--questions", type=click.IntRange(1, 200), default=15, show_default=True, help="Questions on each form."
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0),
+    default=0,
+    show_default=True,
+    help="A different seed draws different questions.",
 )
 def command(home: Home, output: Path, category: str | None, questions: int, seed: int) -> None:
     """Write a blind judging form for people to fill in."""

@@ -3,7 +3,13 @@
 import click
 
 from crawlers.parsing.units import UnitError, parse_bra
-from orchestration.cli.options import category_option, home_option, json_option, measurement_options, require
+from orchestration.cli.options import (
+    category_option,
+    home_option,
+    json_option,
+    measurement_options,
+    require_measurements,
+)
 from orchestration.cli.output import print_json, print_table
 from warehouse.errors import UserError
 from warehouse.home import Home
@@ -26,7 +32,7 @@ def command(
     """Show what stylish people of a body's shape wear."""
     from warehouse.asking import ask
 
-    require(stated)
+    require_measurements(stated)
     try:
         band, cup = parse_bra(bra) if bra else (None, None)
     except UnitError as error:
@@ -46,6 +52,6 @@ def command(
         return print_json(list(styles[0]) if styles else [], (list(row.values()) for row in styles))
     click.secho(f"Shape type {shape['shape_type']}: {shape['shape_name']}{label}", bold=True)
     if not styles:
-        return click.echo("The style map lacks this type. It needs more photos of people who have it.")
+        return click.echo("The style map has too few photos of people of this shape type.")
     rounded = (row | {"posterior": round(row["posterior"], 2)} for row in styles)
     return print_table(_SHOWN, ([row[column] for column in _SHOWN] for row in rounded))

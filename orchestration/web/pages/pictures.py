@@ -1,7 +1,7 @@
 """Mannequins and thumbnails, as data URIs.
 
-Those of the last release's report are used again, so a publish that changes none decodes no photo and loads
-no body model. They are kept nowhere else, so they go when `forget` removes the releases.
+Pictures are cached beside the published report, so a publish that needs no new one decodes no photo and loads
+no body model. That cache is their only copy, so `forget` erases them when it removes the old releases.
 """
 
 import base64
@@ -24,22 +24,22 @@ from warehouse.errors import UserError
 from warehouse.home import Home
 from warehouse.tables.images import OUTFIT_REGIONS
 
-KEPT = "pictures.json"
+CACHE_FILE = "pictures.json"
 _THUMBNAIL = 200  # pixels on the longer side: about twice what is shown, for dense screens
 _MEASURES = ("height", "bust", "waist", "hips")
 
 
 class Pictures:
     def __init__(self, home: Home, outfits: list[dict[str, Any]]) -> None:
-        """`outfits` names each outfit photo that may be asked for, so that their masks are read at once."""
+        """`outfits` lists the outfit photos that may be drawn, so that one read fetches all their masks."""
         self._home, self._outfits = home, outfits
         self._used: dict[str, str] = {}
-        self._kept: dict[str, str] = {}
+        self._cached: dict[str, str] = {}
         with suppress(OSError, ValueError):
-            self._kept = json.loads(home.report.with_name(KEPT).read_bytes())
+            self._cached = json.loads(home.report.with_name(CACHE_FILE).read_bytes())
 
     def mannequin(self, body: dict[str, Any], turn_degrees: int = 0) -> str | None:
-        """The open body model's likeliest body with this row's measurements."""
+        """Draw the likeliest body that has this row's height, bust, waist and hips."""
         stated = {name: round(cm) for name in _MEASURES if (cm := body[f"{name}_cm"])}
         return self._picture(
             f"{self._body_model} {stated} {turn_degrees}", lambda: _mannequin(stated, turn_degrees)
@@ -53,16 +53,16 @@ class Pictures:
         return self._picture(f"{sha256} {category} {side}", lambda: self._cropped(sha256, category, side))
 
     def save(self, folder: Path) -> None:
-        (folder / KEPT).write_text(json.dumps(self._used), encoding="utf-8")
+        (folder / CACHE_FILE).write_text(json.dumps(self._used), encoding="utf-8")
 
     def _picture(self, key: str, draw: Callable[[], Image.Image]) -> str | None:
-        if key not in self._kept:
+        if key not in self._cached:
             try:
                 picture = draw()
             except (UserError, ModelError):
-                return None  # A lost photo is for its own stages to report, and must not stop a publish.
-            self._kept[key] = data_uri(picture)
-        self._used[key] = self._kept[key]
+                return None  # The photo stages report a missing photo. It must not stop a publish.
+            self._cached[key] = data_uri(picture)
+        self._used[key] = self._cached[key]
         return self._used[key]
 
     def _photo(self, sha256: str, side: int) -> Image.Image:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-_LEAST = 3  # bodies and garments: centring fewer leaves no second axis
+_MIN_POINTS = 3  # With fewer bodies or garments, the centred scores have no second axis.
 
 
 def biplots(vectors: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -19,7 +19,7 @@ def biplots(vectors: list[dict[str, Any]]) -> list[dict[str, Any]]:
     for (category, method), group in groupby(vectors, itemgetter("category", "method")):
         rows = list(group)
         sides = {kind: [row for row in rows if row["kind"] == kind] for kind in ("bodies", "garments")}
-        if min(map(len, sides.values())) < _LEAST:
+        if min(map(len, sides.values())) < _MIN_POINTS:
             continue
         bodies, garments = (np.array([row["embedding"] for row in side]) for side in sides.values())
         scores = np.nan_to_num((bodies - bodies.mean(0)) @ (garments - garments.mean(0)).T)

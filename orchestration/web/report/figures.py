@@ -1,4 +1,4 @@
-"""Measured figures to look up, and the figures that the papers print."""
+"""Lookups into the rows of `evaluation`, and the figures that the two papers report."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -39,7 +39,7 @@ class Figures:
         return Figures([row for row in self.rows if values.items() <= row.items()])
 
     def each(self, column: str) -> list[str]:
-        """The values that a column takes, in order."""
+        """The distinct values of a column, sorted."""
         return sorted({row[column] for row in self.rows} - {None})
 
     def by_method(self) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""What the warehouse's macros say for one body."""
+"""Calls the warehouse's macros for one shopper, and gathers their recommendations and explanations."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -6,10 +6,10 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from warehouse.asking import Row, ask
+from warehouse.categories import CATEGORY_SPECS
 from warehouse.errors import UserError
 
 HERE = Path(__file__).parent
-_TITLES = {"dress": "Dresses", "top": "Tops", "skirt": "Skirts"}
 
 
 @dataclass(frozen=True)
@@ -41,15 +41,15 @@ class Advice:
     suitable: list[str]
     unsuitable: list[str]
     warning: str | None
-    """What holds for every garment. Each has it in its own `warning` too."""
+    """The warning that applies to every garment. Each garment's own `warning` ends with it."""
     synthetic: bool
 
     @property
     def title(self) -> str:
-        return _TITLES.get(self.category, self.category.title())
+        return next(spec.heading for spec in CATEGORY_SPECS if spec.category == self.category)
 
     def note_on(self, garment: Row) -> str:
-        """What is said of this garment alone."""
+        """The part of a garment's warning that does not apply to all the others."""
         return (garment["warning"] or "").removesuffix(self.warning or "").strip()
 
 

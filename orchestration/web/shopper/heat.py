@@ -1,4 +1,4 @@
-"""Where in its picture each recommended garment suits her, and the outline that they share."""
+"""Heat maps of the parts of each garment's photo that raise a shopper's score, and their mean outline."""
 
 from dataclasses import dataclass
 
@@ -14,8 +14,8 @@ from orchestration.web.shopper.advice import Advice
 from warehouse.home import Home
 from warehouse.tables.recommender import GARMENT_FEATURES
 
-LEAST_PICTURED = 10
-"""Garments with photos: four on each side of the classifier."""
+MIN_GARMENTS_WITH_PHOTOS = 10
+"""The fewest garments with photos that give the classifier four examples of each class."""
 AVERAGED = 10
 """The paper averages the top ten."""
 GLOW = np.array([255, 120, 0])
@@ -41,7 +41,7 @@ def photo_weights(connection: DuckDBPyConnection, home: Home, advice: Advice) ->
     question = advice.shopper.question(advice.category)
     ranked = connection.sql(_RANKED, params=question).to_arrow_table()["garment_id"]
     ranked = ranked.filter(pc.is_in(ranked, pictured))
-    if len(ranked) < LEAST_PICTURED:
+    if len(ranked) < MIN_GARMENTS_WITH_PHOTOS:
         return None
     from models.recommender.explain import extremes, photo_classifier
 
@@ -51,7 +51,7 @@ def photo_weights(connection: DuckDBPyConnection, home: Home, advice: Advice) ->
 
 
 def heat_of(home: Home, settings: Settings, weights: Floats, photos: dict[str, str]) -> Heat:
-    """`photos` has each garment's photo, from the best garment down."""
+    """Draw the heat maps. `photos` maps each garment to its photo's hash, best garment first."""
     from models.images.resnet import feature_maps, framed
     from models.recommender.explain import averaged_silhouette, heat_maps
 

@@ -10,7 +10,7 @@ from warehouse.home import Home
 
 
 def read_photo(home: Home, path: Path) -> tuple[bytes, Settings]:
-    """The file, and the settings to look at it with."""
+    """Return the photo's bytes and the home's settings. A missing or oversized file is a `UserError`."""
     settings = settings_or_defaults(home)
     if not path.is_file():
         raise UserError(f"There is no file {path}.")
@@ -19,8 +19,8 @@ def read_photo(home: Home, path: Path) -> tuple[bytes, Settings]:
     return path.read_bytes(), settings
 
 
-def shopper_in(home: Home, path: Path, stated: dict[str, float | None]) -> tuple[Shopper, bool]:
-    """The body in a photo, and whether it contradicts what she states. What she states is kept."""
+def shopper_from_photo(home: Home, path: Path, stated: dict[str, float | None]) -> tuple[Shopper, bool]:
+    """Estimate the shopper's body, and say whether the photo contradicts what she stated."""
     photo, settings = read_photo(home, path)
     from models.body.estimate import estimate_body
 

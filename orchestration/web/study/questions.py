@@ -1,4 +1,4 @@
-"""What a study asks. The page gets pictures and ids, and nothing that tells what any model thinks."""
+"""Draws a study's questions. The page gets only pictures and ids, so no model's score can bias a judge."""
 
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from warehouse.store.results import digest
 
 HERE = Path(__file__).parent
 MANNEQUINS = 15
-"""To choose one's own shape from, as in the paper."""
+"""How many mannequins a judge chooses her own shape from, as in the ViBE paper."""
 MEASURES = ("height_cm", "bust_cm", "waist_cm", "hips_cm")
 PICTURE_SIDE = 360
 _STYLES = "FROM styles_for($height_cm, $bust_cm, $waist_cm, $hips_cm) JOIN images USING (image_id)"
@@ -88,14 +88,14 @@ def _questions(garments: list[str], bodies: list[Row], count: int, seed: int) ->
 
 
 def _mannequins(connection: DuckDBPyConnection, seed: int) -> dict[str, Row]:
-    """Synthetic bodies that span the population, each under its measurements, from the smallest up."""
+    """Synthetic bodies that span the population, keyed by their measurements, from the smallest up."""
     population = ask(
         connection, f"SELECT {', '.join(MEASURES)} FROM population ORDER BY population_id LIMIT 5000"
     )
     if not population:
         return {}
     cm = np.array([list(body.values()) for body in population])
-    # Proportions count beside size, or all fifteen would be one shape in fifteen sizes.
+    # Cluster on proportions as well as size. Otherwise the result is one shape in fifteen sizes.
     points = np.c_[cm[:, 0] / 2, cm[:, 1:].mean(1), 2 * (cm[:, [1, 3]] - cm[:, [2]])]
     nearest = cdist(centres(points, k_means(points, MANNEQUINS, 4, seed)), points).argmin(1)
     chosen = sorted(cm[nearest].round().astype(int).tolist(), key=lambda body: sum(body[1:]))

@@ -1,4 +1,4 @@
--- Each category's largest types. The member nearest to the centre lends a type her recommendations.
+-- Each category's largest types. A type shows the recommendations of the member who is nearest to its centre.
 WITH members AS (
     SELECT category, body_type,
         arg_min(body_id, (

@@ -1,4 +1,4 @@
--- The catalogue's models against the population; in a home with no wears, everybody.
+-- Compares the people who wear garments with the synthetic population. With no wears, every body is compared.
 WITH compared AS MATERIALIZED (
     SELECT body_id, fitted_height_cm AS height, fitted_bust_cm AS bust, fitted_waist_cm AS waist,
         fitted_hips_cm AS hips, ffit_shape, body_id IN (SELECT body_id FROM wears) AS models

@@ -1,4 +1,4 @@
--- Each source with its latest reads, oldest first. Those in trouble come first.
+-- Each source with its latest reads, oldest first. Sources whose last read failed or was refused come first.
 WITH reads AS (
     SELECT source, status, left(message, 400) AS message, pages, bytes, new, changed, gone, errors, garments,
         started_at, strftime(started_at, '%Y-%m-%d %H:%M') AS started

@@ -7,7 +7,7 @@ import pytest
 from parsel import Selector
 
 from benchmarks.report import generated
-from orchestration.web.pages.pictures import KEPT
+from orchestration.web.pages.pictures import CACHE_FILE
 from orchestration.web.report import write_report
 from warehouse.home import Home
 from warehouse.tables.shared import EVALUATION
@@ -129,7 +129,7 @@ def test_the_page_stops_growing_with_the_catalogue(report):
 def test_a_later_publish_draws_nothing_again_and_drops_what_it_no_longer_shows(report):
     with generated(60) as connection:
         report(connection)
-    kept = report.home.report.with_name(KEPT)
+    kept = report.home.report.with_name(CACHE_FILE)
     assert len(json.loads(kept.read_bytes())) == 5
     again = f"""
 import sys
