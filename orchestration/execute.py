@@ -13,7 +13,6 @@ from sqlalchemy.exc import OperationalError
 
 from assets.runtime.failures import DISK_FULL
 from assets.settings import load_settings
-from orchestration.event_log import quick_logging
 from orchestration.instance import dagster_home
 from orchestration.outcome import Outcome, outcome_of
 from orchestration.pipeline import build_definitions
@@ -53,7 +52,7 @@ def _run(
     # Two first runs would otherwise race to create Dagster's databases.
     with FileLock(folder / "opening.lock"):
         instance = dg.DagsterInstance.from_config(str(folder))
-    with instance, quick_logging(instance):
+    with instance:
         job = definitions.resolve_job_def("everything")
         result = job.execute_in_process(config, instance=instance, raise_on_error=False, asset_selection=keys)
         outcome = outcome_of(instance, result.run_id)

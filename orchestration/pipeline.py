@@ -3,6 +3,7 @@
 import dagster as dg
 
 import assets
+from assets.runtime.run import Run
 from assets.runtime.stage import Stage
 from assets.runtime.stage_assets import stage_asset
 from assets.settings import Settings
@@ -16,7 +17,8 @@ from warehouse.registry import declared_in
 
 def build_definitions(home: Home, settings: Settings) -> dg.Definitions:
     sources = source_assets(settings)
-    stages = [stage_asset(stage, [source.key for source in sources]) for stage in declared_in(assets, Stage)]
+    source_keys = [source.key for source in sources]
+    stages = [stage_asset(stage, source_keys, Run(home, settings)) for stage in declared_in(assets, Stage)]
     jobs, schedules = jobs_and_schedules(home, settings)
     return dg.Definitions(
         assets=[*sources, *stages, publishing_assets()],

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 import dagster as dg
 
 from assets.runtime.failures import explained
+from assets.runtime.fingerprints import code_fingerprints
 from assets.runtime.run import Run
 from assets.sources.erasure import finish_erasure
 from warehouse.publish import publish as publish_release
 from warehouse.registry import published_tables
+from warehouse.store.results import digest
 
 
 def publishing_assets() -> dg.AssetsDefinition:
     tables = [table.name for table in published_tables()]
+    version = digest(code_fingerprints(__name__))  # covers the macros and the report's templates
 
     @dg.multi_asset(
         specs=[
@@ -22,6 +25,7 @@ def publishing_assets() -> dg.AssetsDefinition:
                 description="One page on the bodies, the models and the crawls. It needs no network.",
                 group_name="publishing",
                 kinds={"html"},
+                code_version=version,
             ),
             dg.AssetSpec(
                 "warehouse",
@@ -29,6 +33,7 @@ def publishing_assets() -> dg.AssetsDefinition:
                 description="The DuckDB file, the Parquet files and the report, swapped in at once.",
                 group_name="publishing",
                 kinds={"duckdb", "parquet"},
+                code_version=version,
             ),
         ],
         required_resource_keys={"dressform"},

@@ -16,7 +16,6 @@ from assets.runtime.stage import Stage
 from assets.settings import Settings, load_settings
 from assets.sources.erasure import erase_forgotten
 from orchestration.demo_home import is_demo, serving_demo
-from orchestration.event_log import quick_logging
 from orchestration.outcome import notify, outcome_of
 from warehouse.errors import UserError
 from warehouse.home import Home
@@ -39,7 +38,6 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
         overrides = dict(context.resource_config)
         accepted = overrides.pop("accept_drop")
         with ExitStack() as held:
-            held.enter_context(quick_logging(context.instance))
             with explained():
                 with FileLock(waiting_marker(home, context.run.job_name)):
                     held.enter_context(home.locked(LOG.info))

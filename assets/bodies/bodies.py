@@ -33,7 +33,6 @@ FITTED = pa.schema(
 @stage(
     BODIES,
     group="bodies",
-    version=VERSION,
     extra=fit_version,
     checks={
         "stated_measurements_met": "Each fitted body has its person's stated lengths, within 1 cm.",

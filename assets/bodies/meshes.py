@@ -32,7 +32,6 @@ def fit_version(run: Run) -> list[object]:
 @stage(
     BODY_MESHES,
     group="bodies",
-    version=VERSION,
     reads=SHOWN_READS | {"people": ("body_id", "height_cm")},
     extra=fit_version,
     checks={"fit_quality": "Nine in ten of the photos that show one whole standing person are fitted well."},

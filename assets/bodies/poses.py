@@ -20,7 +20,7 @@ SHOWN_READS = {
 }
 
 
-@stage(POSES, group="bodies", version=VERSION, reads=SHOWN_READS)
+@stage(POSES, group="bodies", reads=SHOWN_READS)
 def poses(images: pa.Table, image_links: pa.Table, run: Run) -> Output:
     """Find the person in each photo with BlazePose, and her outline in each silhouette."""
     work = query(HERE / "to_pose.sql", shown=photos_shown(images, image_links))

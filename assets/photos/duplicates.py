@@ -41,7 +41,6 @@ SQL = Path(__file__).parent
     PHOTO_COMPARISONS,
     IMAGE_REJECTS,
     group="photos",
-    version=VERSION,
     reads={"image_links": ["image_id", "kind"]},
 )
 def images(

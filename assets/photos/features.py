@@ -20,7 +20,6 @@ VERSION = [2, RESNET.revision]
 @stage(
     IMAGE_FEATURES,
     group="photos",
-    version=VERSION,
     reads={
         "images": ["image_id", "duplicate_group"],
         "image_links": ["image_id", "garment_id", "body_id", "kind"],

@@ -24,7 +24,6 @@ SQL = Path(__file__).parent
     OUTFIT_REGIONS,
     OUTFIT_REJECTS,
     group="style",
-    version=VERSION,
     reads={
         "images": ["image_id", "source", "origin", "duplicate_group"],
         "image_links": ["image_id", "garment_id", "body_id", "category", "kind"],

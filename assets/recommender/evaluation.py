@@ -22,7 +22,6 @@ _CHART = ["garment_id", "size", "size_rank", "dimension", "min_cm", "max_cm", "b
 @stage(
     RECOMMENDER_EVALUATION,
     group="recommender",
-    version=VERSION,
     reads=SIZED_WEARS_READ | {"garment_sizes": _CHART},
 )
 def recommender_evaluation(

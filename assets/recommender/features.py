@@ -118,7 +118,6 @@ def body_features(bodies: pa.Table, population: pa.Table) -> Output:
 @stage(
     GARMENT_ATTRIBUTES,
     group="recommender",
-    version=2,
     reads={"garment_features": ["garment_id", "category", "style_id", "text"]},
 )
 def garment_attributes(garment_features: pa.Table) -> Output:

@@ -52,7 +52,6 @@ WEAK = (
     GARMENT_EMBEDDINGS,
     TRAINING_LOSSES,
     group="recommender",
-    version=VERSION,
     reads=WEARS_READ,
     checks={
         "model_quality": "The new model beats both controls on held-out people and styles.",

@@ -7,6 +7,7 @@ from typing import Any, get_type_hints
 import pyarrow as pa
 import pyarrow.dataset as ds
 
+from assets.runtime.fingerprints import code_fingerprints
 from assets.runtime.run import Run
 from warehouse.registry import registry
 from warehouse.schema import Table
@@ -41,7 +42,6 @@ class Stage:
     function: Callable[..., Output | Rows]
     tables: tuple[Table, ...]
     group: str
-    version: Any
     reads: Mapping[str, Sequence[str]]
     checks: Mapping[str, str]
     from_sources: bool = False
@@ -64,18 +64,19 @@ class Stage:
     def parts(self) -> list[str]:
         return [table.name for table in registry().values() if table.part_of == self.tables[0].name]
 
+    def version(self, run: Run) -> str:
+        """A hash of all that the result depends on apart from the input tables: code, settings, `extra`."""
+        settings = [section.model_dump(mode="json") for section in self._sections(run).values()]
+        return digest([code_fingerprints(self.function.__module__), settings, self.extra and self.extra(run)])
+
+    def fingerprint(self, run: Run) -> str:
+        """A hash of the version and of the input columns as they are stored now."""
+        return digest([self.version(run), self._input_digests(run)])
+
     def materialize(self, run: Run) -> tuple[Result, bool]:
         """Return the stage's result, and whether it is the one that was already stored."""
-        results = run.home.results
-        inputs = {name: self._read_part(name, results.holding(name).outputs[name]) for name in self.inputs}
-        others: dict[str, Any] = {
-            name: run if hint is Run else run.settings.section(hint)
-            for name, hint in self.parameters.items()
-            if name not in (*inputs, "parts")
-        }
-        settings = [section.model_dump(mode="json") for section in others.values() if section is not run]
-        schemas = [str(table.schema) for table in self.tables]
-        fingerprint = digest([self.version, schemas, settings, inputs, self.extra and self.extra(run)])
+        results, inputs = run.home.results, self._input_digests(run)
+        fingerprint = digest([self.version(run), inputs])
         stored = results.of_stage(self.name)
         if stored and stored.fingerprint == fingerprint and not self.from_sources and stored.is_intact():
             return stored, True
@@ -83,7 +84,8 @@ class Stage:
         loaded: dict[str, Any] = {name: self._load(name, run) for name in inputs}
         if self.parts:
             loaded["parts"] = [loaded.pop(name) for name in self.parts]
-        output = self.function(**others, **loaded)
+        loaded |= {name: run for name, hint in self.parameters.items() if hint is Run}
+        output = self.function(**self._sections(run), **loaded)
         if not isinstance(output, Output):
             output = Output({self.tables[0]: output})
         tables = {table: output.tables.get(table, table.empty()) for table in self.tables}
@@ -98,8 +100,17 @@ class Stage:
         }
         return results.commit(self.name, fingerprint, inputs, tables, files, notes), False
 
-    def _read_part(self, table: str, digests: Digests) -> Digests:
-        return {name: value for name, value in digests.items() if name in self.reads.get(table, digests)}
+    def _sections(self, run: Run) -> dict[str, Any]:
+        hints = self.parameters.items()
+        return {name: value for name, hint in hints for _, value in run.settings if type(value) is hint}
+
+    def _input_digests(self, run: Run) -> dict[str, Digests]:
+        """The hash of each column that the stage reads, by table."""
+        stored = {name: run.home.results.holding(name).outputs[name] for name in self.inputs}
+        return {
+            name: {column: digests[column] for column in digests if column in self.reads.get(name, digests)}
+            for name, digests in stored.items()
+        }
 
     def _load(self, name: str, run: Run) -> Rows:
         if self.parameters.get(name) is ds.Dataset:
@@ -110,7 +121,6 @@ class Stage:
 def stage(
     *tables: Table,
     group: str,
-    version: Any = 1,
     reads: Mapping[str, Sequence[str]] | None = None,
     checks: Mapping[str, str] | None = None,
     from_sources: bool = False,
@@ -121,10 +131,8 @@ def stage(
     A parameter annotated `pa.Table` gets the table of its name, or only the columns that `reads` lists;
     `ds.Dataset` leaves it on disk. A settings class gets that section, `Run` the run, and
     `parts` the parts that other stages made of the first table.
-    `version` names the code and the weights, and `extra` returns whatever else the result depends on,
-    such as the checksum of a file that a setting names. `checks` describes the stage's own checks.
-    A stage `from_sources` follows every source, and always runs.
+    The stage runs again when those change, or any code that its module imports, or the value of `extra`,
+    which returns whatever else the result depends on, such as the checksum of a file that a setting names.
+    `checks` describes the stage's own checks. A stage `from_sources` follows every source, and always runs.
     """
-    return lambda function: Stage(
-        function, tables, group, version, reads or {}, checks or {}, from_sources, extra
-    )
+    return lambda function: Stage(function, tables, group, reads or {}, checks or {}, from_sources, extra)

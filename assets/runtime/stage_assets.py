@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import dagster as dg
@@ -12,6 +13,8 @@ import pyarrow.parquet as pq
 from assets.runtime.failures import explained
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Stage
+from models.errors import ModelError
+from warehouse.errors import UserError
 from warehouse.integrity import RULES, SHOWN_ROWS, find_failures, rules_of
 from warehouse.schema import Table
 from warehouse.store.results import Result, digest
@@ -20,7 +23,11 @@ PREVIEW_ROWS = 5
 PREVIEW_CHARACTERS = 60
 
 
-def stage_asset(stage: Stage, sources: Sequence[dg.AssetKey]) -> dg.AssetsDefinition:
+def stage_asset(stage: Stage, sources: Sequence[dg.AssetKey], configured: Run) -> dg.AssetsDefinition:
+    """`configured` holds the settings as they are when Dagster loads the definitions."""
+    version = None
+    with suppress(UserError, ModelError, OSError):  # A run reports a file that a setting names in vain.
+        version = stage.version(configured)
     main = stage.tables[0].name
     own_checks = {"enough_input": "The stage had the input that it needs.", **stage.checks}
     specs = [
@@ -30,7 +37,7 @@ def stage_asset(stage: Stage, sources: Sequence[dg.AssetKey]) -> dg.AssetsDefini
             description=table.grain,
             group_name=stage.group,
             kinds={"parquet", "duckdb"} if table.published else {"parquet"},
-            code_version=digest(stage.version),
+            code_version=version,
             metadata={"dagster/column_schema": _columns(table)},
         )
         for table in stage.tables
