@@ -51,13 +51,13 @@ LOOKS = {
     for turn, (category, cuts) in enumerate(_CUTS.items())
     for index, (build, cut) in enumerate(zip(BUILDS, cuts, strict=True))
 }
-"""The hidden rule: the look that each build favours in each category."""
+"""The hidden rule: the cut, colour and print that each build favours in each category."""
 
-LOYALTY = 0.85
-"""The chance that an outfit follows the rule, and not another build's."""
-MISLABELLED = 0.1
-"""The part of profiles that state another build's shape."""
-_REUPLOADED = 0.08
+RULE_CHANCE = 0.85
+"""The chance that an outfit has the look of its wearer's build, rather than another build's."""
+WRONG_SHAPE_SHARE = 0.1
+"""The share of profiles that state another build's shape."""
+_DUPLICATE_SHARE = 0.08
 _DENIM = (70, 88, 116)
 _NEUTRALS = ((240, 238, 234), (44, 44, 50), (130, 130, 138), _DENIM)
 _CUPS = {"hourglass": "D", "rectangle": "A", "round": "DD", "triangle": "B", "inverted triangle": "C"}
@@ -68,7 +68,7 @@ class Outfit:
     path: str
     category: str
     look: str
-    """The build whose look this is."""
+    """The build that favours this look, which is usually the wearer's."""
     pieces: tuple[Piece, ...]
     """All that she wears, innermost first."""
     copy: str | None
@@ -92,7 +92,7 @@ class Celebrity:
 
     @property
     def weight_kg(self) -> int:
-        """That of a column of her height and mean girth, scaled to give usual weights."""
+        """Her height times her mean girth squared, as for a cylinder, scaled to give usual weights."""
         height, *girths = self.person.measurements
         return round(height * (sum(girths) / 3) ** 2 / 21_000)
 
@@ -101,14 +101,16 @@ class Celebrity:
         return 2 * round((self.person.bust / 2.54 - 3) / 2), _CUPS[self.person.build]
 
 
-def cast_celebrities(photographed: int, others: int, names: Iterator[str], random: Random) -> list[Celebrity]:
+def draw_celebrities(photographed: int, others: int, names: Iterator[str], random: Random) -> list[Celebrity]:
     """Celebrities with a photo in each category, others with only a profile, and one who is 16."""
     people = draw_people(photographed, 1.5, names, random) + draw_people(others + 1, 3, names, random)
     celebrities = [
         Celebrity(
             person,
             age=random.randint(21, 64),
-            stated_shape=_other_build(person, random) if random.random() < MISLABELLED else person.build,
+            stated_shape=_other_build(person, random)
+            if random.random() < WRONG_SHAPE_SHARE
+            else person.build,
             outfits=tuple(_outfit(person, category, random) for category in _CUTS if index < photographed),
         )
         for index, person in enumerate(people)
@@ -119,7 +121,7 @@ def cast_celebrities(photographed: int, others: int, names: Iterator[str], rando
 
 
 def with_trousers(piece: Piece) -> tuple[Piece, ...]:
-    """What a shop's model wears to show one garment."""
+    """A shop model's outfit: the garment that she shows, with jeans unless it is a dress."""
     return (
         (piece,) if piece.cut.category == "dress" else (Piece(Cut("pants", flare="slim leg"), _DENIM), piece)
     )
@@ -130,7 +132,7 @@ def _other_build(person: Person, random: Random) -> str:
 
 
 def _outfit(person: Person, category: str, random: Random) -> Outfit:
-    look = person.build if random.random() < LOYALTY else _other_build(person, random)
+    look = person.build if random.random() < RULE_CHANCE else _other_build(person, random)
     piece = LOOKS[category, look]
     shade = random.uniform(0.8, 1.1)
     red, green, blue = (min(255, round(shade * part + random.uniform(-12, 12))) for part in piece.colour)
@@ -146,5 +148,5 @@ def _outfit(person: Person, category: str, random: Random) -> Outfit:
         "pants": (tucked, piece),
         "skirt": (tucked, piece),
     }
-    copy = random.choice(EDITS) if random.random() < _REUPLOADED else None
+    copy = random.choice(EDITS) if random.random() < _DUPLICATE_SHARE else None
     return Outfit(f"/commons/{person.slug}-{category}.jpg", category, look, pieces[category], copy)

@@ -15,11 +15,11 @@ from warehouse.store.files import write_atomically
 
 
 def generate(folder: Path, seed: int = 0, size: Size = DEFAULT) -> Site:
-    """Write the site unless the folder already holds this one, and return its truth."""
+    """Write the site, unless the folder already holds the same one, and return its ground truth."""
     site = plan_site(seed, size)
     marker, public = folder / MARKER, folder / PUBLIC
-    recipe = json.dumps({"synthetic": True, "seed": seed, "size": asdict(size), "generator": _version()})
-    if marker.exists() and marker.read_text() == recipe:
+    parameters = json.dumps({"synthetic": True, "seed": seed, "size": asdict(size), "generator": _version()})
+    if marker.exists() and marker.read_text() == parameters:
         return site
     if public.exists() and not marker.exists():
         raise UserError(f"{public} is not a demo site, and would be overwritten. Use another folder.")
@@ -32,10 +32,10 @@ def generate(folder: Path, seed: int = 0, size: Size = DEFAULT) -> Site:
         file.write_text(text, encoding="utf-8")
     (folder / SEARCH_INDEX).write_text(search_index(site), encoding="utf-8")
 
-    from orchestration.demo.photographs import take_photographs
+    from orchestration.demo.photographs import render_photos
 
-    take_photographs(site, public)
-    write_atomically(marker, recipe.encode())
+    render_photos(site, public)
+    write_atomically(marker, parameters.encode())
     return site
 
 
@@ -46,7 +46,7 @@ def settings_text(base_url: str) -> str:
 
 
 def _version() -> str:
-    """Changes with the generator's code and the body model, so that an upgrade draws the site again."""
+    """A hash of the generator's code and the body model, so that an upgrade generates the site again."""
     files = (path for path in Path(__file__).parent.rglob("*.*") if path.suffix != ".pyc")
     code = b"".join(path.read_bytes() for path in sorted(files))
     return f"{hashlib.sha256(code).hexdigest()[:8]}-{model_name(None)}"

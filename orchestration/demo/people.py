@@ -1,4 +1,4 @@
-"""The demo's synthetic people: five builds, and looks that have nothing to do with build."""
+"""The demo's synthetic people: five builds, with skin and hair that are independent of build."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ Ada Amara Anika Asha Beatriz Bianca Camille Carmen Chiara Dalia Daria Elena Esme
 Hana Helena Imani Ines Jamila Juno Kaia Keiko Lara Leila Lucia Maeve Malia Mina Nadia Naomi Noor Odile
 Oriana Paloma Priya Rania Rosa Sana Selma Signe Talia Thandi Uma Vera Wanjiru Ximena Yara Yuki Zara Zofia
 """
-# Surnames are haberdashery, so that nobody here is mistaken for a real person.
+# Surnames are sewing terms, so that nobody here is mistaken for a real person.
 _SURNAMES = """
 Bobbin Buckram Cambric Chambray Damask Dimity Gusset Grosgrain Muslin Organza Picot Placket Selvedge
 Taffeta Thimble Toile Tulle Voile
@@ -77,7 +77,7 @@ def unused_names(random: Random) -> Iterator[str]:
 
 
 def draw_people(number: int, spread_cm: float, names: Iterator[str], random: Random) -> list[Person]:
-    """People of each build in turn, whose girths stray from its mean by about `spread_cm`."""
+    """People of each build in turn, with girths that differ from its mean by about `spread_cm`."""
     people = []
     for index in range(number):
         build = list(BUILDS)[index % len(BUILDS)]

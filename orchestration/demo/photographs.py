@@ -1,4 +1,4 @@
-"""Takes every picture that a site needs, on all cores."""
+"""Renders every picture of a demo site, on all cores."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,9 +16,9 @@ from orchestration.demo.truth import Site
 from orchestration.demo.wardrobe import Piece
 
 
-def take_photographs(site: Site, public: Path) -> None:
+def render_photos(site: Site, public: Path) -> None:
     with closing(Workers(ComputeSettings(), "cpu")) as workers:
-        for _ in workers.map(partial(_shoot, public), _sittings(site)):
+        for _ in workers.map(partial(_render_batch, public), _photo_batches(site)):
             pass
     copies = [(s.picture(s.colours[0], "front"), s.copy, s.copied_picture()) for s in site.styles]
     copies += [(o.path, o.copy, o.copied_path) for star in site.celebrities for o in star.outfits]
@@ -28,8 +28,8 @@ def take_photographs(site: Site, public: Path) -> None:
                 _save(edited(picture, edit), public, copy)
 
 
-def _sittings(site: Site) -> Iterator[Batch]:
-    """One batch of shots for each style, and one for each person."""
+def _photo_batches(site: Site) -> Iterator[Batch]:
+    """One batch for each style and for each person. A row has a `path`, and a function to `render` it."""
     # Only this process poses bodies, which spares each worker the import of PyTorch.
     from orchestration.demo.pictures.posing import dress_form, posed, shapes
 
@@ -38,30 +38,30 @@ def _sittings(site: Site) -> Iterator[Batch]:
         yield [
             {
                 "path": style.picture(colour, view),
-                "take": partial(garment_picture, form, style.piece(colour), view),
+                "render": partial(garment_picture, form, style.piece(colour), view),
             }
             for colour in style.colours
             for view in ("front", "back")
         ]
 
-    wardrobes: dict[Person, dict[str, tuple[Piece, ...]]] = {
+    outfits_of: dict[Person, dict[str, tuple[Piece, ...]]] = {
         celebrity.person: {outfit.path: outfit.pieces for outfit in celebrity.outfits}
         for celebrity in site.celebrities
         if celebrity.outfits
     }
-    celebrities = set(wardrobes)
+    celebrities = set(outfits_of)
     for style in site.styles:
         for model in style.photographed:
             pieces = with_trousers(style.piece(style.colours[0]))
-            wardrobes.setdefault(model, {})[style.worn_picture(model)] = pieces
+            outfits_of.setdefault(model, {})[style.worn_picture(model)] = pieces
     for (person, outfits), betas in zip(
-        wardrobes.items(), shapes([p.measurements for p in wardrobes]), strict=True
+        outfits_of.items(), shapes([p.measurements for p in outfits_of]), strict=True
     ):
         randoms = [Random(f"{site.seed} {path}") for path in outfits]
         yield [
             {
                 "path": path,
-                "take": partial(person_picture, figure, person, pieces, person in celebrities, random),
+                "render": partial(person_picture, figure, person, pieces, person in celebrities, random),
             }
             for (path, pieces), figure, random in zip(
                 outfits.items(), posed(betas, randoms), randoms, strict=True
@@ -69,9 +69,9 @@ def _sittings(site: Site) -> Iterator[Batch]:
         ]
 
 
-def _shoot(public: Path, shots: Batch) -> Batch:
-    for shot in shots:
-        _save(shot["take"](), public, shot["path"])
+def _render_batch(public: Path, batch: Batch) -> Batch:
+    for row in batch:
+        _save(row["render"](), public, row["path"])
     return []
 
 

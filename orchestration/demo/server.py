@@ -21,7 +21,7 @@ PUBLIC = "public"
 """The only folder that is served."""
 SEARCH_INDEX = "search.json"
 MARKER = "dressform-demo.json"
-"""Says which site the folder holds; empty until that is whole."""
+"""Holds the seed, size and version of the site in the folder. It is empty until the site is complete."""
 ORIGIN = "http://demo.invalid"
 """Stands for the site's own address in its files, since the port is known only when it is served."""
 
@@ -105,7 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(body)
 
     def log_message(self, format: str, *arguments: Any) -> None:
-        """Keep the terminal for the pipeline's progress."""
+        """Log nothing, so that the terminal shows only the pipeline's progress."""
 
 
 def _search(index: list[dict[str, Any]], query: dict[str, str]) -> dict[str, Any]:

@@ -27,12 +27,12 @@ FAVOURITES = {
 }
 """The hidden rule: the features that each build favours. It is invented, and is not style advice."""
 
-COHERENCE = 0.6
+OWN_FEATURE_CHANCE = 0.6
 """The chance that a feature comes from the build that a style was designed for, and not from any build."""
-WHIM = 0.5
-"""Scale of the Gumbel noise in casting, in favoured features: enough for a miscast in every few styles."""
-CAST_SHARE = 0.1
-"""The part of all models that wears each style."""
+CHOICE_NOISE = 0.5
+"""Scale of the Gumbel noise on a model's count of favoured features, so that some wearers break the rule."""
+WEARER_SHARE = 0.1
+"""The share of all models that wears each style."""
 
 SIZES = {str(size): (62 + 2.5 * size, 45 + 2.5 * size, 68 + 2.5 * size) for size in range(6, 26, 2)}
 """The bust, waist and hips that each size is made for, in cm."""
@@ -106,16 +106,18 @@ def suitability(build: str, cut: Cut) -> int:
 
 
 def stock_shop(styles_each: int, models: list[Person], photos_each: int, random: Random) -> list[Style]:
-    """Design `styles_each` dresses and as many tops, and cast and photograph the models."""
+    """Design `styles_each` dresses and as many tops, and choose who wears and is pictured in each."""
     styles = []
     for category in FAVOURITES:
         designs = _design(category, random)
         styles += [next(designs) for _ in range(styles_each)]
     for style in styles:
         # An exponential's negative logarithm is a Gumbel draw.
-        appeal = {m: suitability(m.build, style.cut) - WHIM * log(random.expovariate(1)) for m in models}
-        cast = min(6, max(2, round(CAST_SHARE * len(models))))
-        style.wearers = sorted(models, key=appeal.__getitem__, reverse=True)[:cast]
+        appeal = {
+            m: suitability(m.build, style.cut) - CHOICE_NOISE * log(random.expovariate(1)) for m in models
+        }
+        wearers = min(6, max(2, round(WEARER_SHARE * len(models))))
+        style.wearers = sorted(models, key=appeal.__getitem__, reverse=True)[:wearers]
     for model, shot in product(models, range(photos_each)):
         category = list(FAVOURITES)[shot % len(FAVOURITES)]
         style = max(
@@ -144,7 +146,7 @@ def _design(category: str, random: Random) -> Iterator[Style]:
             cut, pattern = replace(original.cut, sleeves=random.choice(others)), original.pattern
         else:
             own = favourites[index % len(BUILDS)]
-            picks = (own if random.random() < COHERENCE else random.choice(favourites) for _ in own)
+            picks = (own if random.random() < OWN_FEATURE_CHANCE else random.choice(favourites) for _ in own)
             cut = Cut(category, *(pick[feature] for feature, pick in enumerate(picks)))
             pattern = random.choices(PATTERNS, weights=(3, 1, 1, 1, 2))[0]
         # A neckline does not show from behind, so it cannot be all that tells two garments apart.

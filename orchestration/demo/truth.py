@@ -1,30 +1,27 @@
-"""Everything that a demo site says, drawn from a seed. The pipeline never sees this; tests do."""
+"""The ground truth of a demo site, drawn from a seed. Tests compare the pipeline's results with it."""
 
 from dataclasses import dataclass
 from random import Random
 
-from orchestration.demo.celebrities import Celebrity, cast_celebrities
+from orchestration.demo.celebrities import Celebrity, draw_celebrities
 from orchestration.demo.people import Person, draw_people, unused_names
 from orchestration.demo.shop import Style, stock_shop
 
 
 @dataclass(frozen=True)
 class Size:
+    """How much of each thing a demo site has."""
+
     models: int
-    styles: int
-    """In each of dresses and tops. A quarter of them come in a second colour."""
-    worn_photos: int
-    """Of each model."""
-    celebrities: int
-    """Those with photos: one in each of the five categories."""
-    profiles: int
-    """Further celebrities, who have only a profile."""
+    styles: int  # the number of dresses, and also of tops; a quarter come in a second colour
+    worn_photos: int  # for each model
+    celebrities: int  # those with outfit photos, one in each of five categories
+    profiles: int  # further celebrities, who have a profile and no photo
 
 
 SMALL = Size(models=10, styles=10, worn_photos=1, celebrities=5, profiles=10)
 DEFAULT = Size(models=45, styles=88, worn_photos=2, celebrities=30, profiles=110)
-TENFOLD = Size(models=100, styles=100, worn_photos=1, celebrities=50, profiles=100)
-"""Ten times `SMALL`."""
+TENFOLD = Size(models=100, styles=100, worn_photos=1, celebrities=50, profiles=100)  # ten times SMALL
 
 
 @dataclass(frozen=True)
@@ -44,4 +41,4 @@ def plan_site(seed: int = 0, size: Size = DEFAULT) -> Site:
     names = unused_names(random)
     models = draw_people(size.models, 3, names, random)
     styles = stock_shop(size.styles, models, size.worn_photos, random)
-    return Site(seed, models, styles, cast_celebrities(size.celebrities, size.profiles, names, random))
+    return Site(seed, models, styles, draw_celebrities(size.celebrities, size.profiles, names, random))

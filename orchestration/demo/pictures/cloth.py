@@ -29,19 +29,19 @@ _NECKLINES = {
 _BACK_NECK_CM = 3.5
 
 
-def bolt(piece: Piece) -> Panel:
-    """Uncut cloth."""
+def fabric(piece: Piece) -> Panel:
+    """A panel in the garment's colour and print, with no seams or openings yet."""
     return Panel(_printed(piece.colour, piece.pattern), _PIXELS_PER_CM, STATURE_CM)
 
 
-def thread(piece: Piece) -> Colour:
+def seam_colour(piece: Piece) -> Colour:
     """A colour for seams that shows on the cloth."""
     return mix(piece.colour, _CREAM, 0.3) if max(piece.colour) < 100 else mix(piece.colour, _BLACK, 0.38)
 
 
 def bodice(piece: Piece, neck_cm: float, hem_cm: float, front: bool) -> Panel:
-    """One side of a dress, a top or a coat."""
-    cut, panel, seam = piece.cut, bolt(piece), thread(piece)
+    """The front or back panel of a dress, a top or a coat."""
+    cut, panel, seam = piece.cut, fabric(piece), seam_colour(piece)
     waist = WAISTS_CM.get(cut.waist, NATURAL_WAIST_CM)
     _skirt_seams(panel, piece, waist, hem_cm)
     _waist_trim(panel, piece, waist, neck_cm, front)
@@ -61,29 +61,29 @@ def bodice(piece: Piece, neck_cm: float, hem_cm: float, front: bool) -> Panel:
 
 
 def lower_piece(piece: Piece, hem_cm: float) -> Panel:
-    """A skirt or trousers."""
-    panel = bolt(piece)
+    """The panel of a skirt or of trousers."""
+    panel = fabric(piece)
     _skirt_seams(panel, piece, NATURAL_WAIST_CM, hem_cm)
     panel.band(NATURAL_WAIST_CM - 1, mix(piece.colour, _BLACK, 0.2), 4.5)
     if piece.cut.category == "pants":
-        panel.line([(0, 101), (0, 86)], thread(piece))
+        panel.line([(0, 101), (0, 86)], seam_colour(piece))
         for side in (-1, 1):
-            panel.line([(side * 10, 101), (side * 12, 95), (side * 18, 91)], thread(piece))
+            panel.line([(side * 10, 101), (side * 12, 95), (side * 18, 91)], seam_colour(piece))
         panel.fill(oval(0, NATURAL_WAIST_CM - 1.5, 0.9, 0.9), _BRASS)
     return panel
 
 
 def _skirt_seams(panel: Panel, piece: Piece, waist: float, hem: float) -> None:
-    panel.band(hem + 1.5, mix(piece.colour, thread(piece), 0.6))
+    panel.band(hem + 1.5, mix(piece.colour, seam_colour(piece), 0.6))
     if piece.cut.flare == "tiered skirt":
         for y in np.arange(waist - TIER_CM, hem + 3, -TIER_CM):
-            panel.band(y, thread(piece), 0.9)
+            panel.band(y, seam_colour(piece), 0.9)
     elif piece.cut.flare == "peplum hem":
-        panel.band(min(waist, NATURAL_WAIST_CM) - 2, thread(piece), 0.7)
+        panel.band(min(waist, NATURAL_WAIST_CM) - 2, seam_colour(piece), 0.7)
 
 
 def _waist_trim(panel: Panel, piece: Piece, waist: float, neck: float, front: bool) -> None:
-    seam = thread(piece)
+    seam = seam_colour(piece)
     match piece.cut.waist:
         case "belted waist":
             panel.band(waist, _LEATHER, 4.4)
@@ -115,8 +115,8 @@ def _open_front(panel: Panel, piece: Piece, neck: float, hem: float) -> None:
             1,
         ]
         panel.fill(lapel, mix(piece.colour, _BLACK, 0.22))
-        panel.line(lapel, thread(piece))
-        panel.line([(side * 9, max(hem + 5, 90)), (side * 17, max(hem + 5, 90))], thread(piece), 1.6)
+        panel.line(lapel, seam_colour(piece))
+        panel.line([(side * 9, max(hem + 5, 90)), (side * 17, max(hem + 5, 90))], seam_colour(piece), 1.6)
     for y in np.arange(108, max(hem + 3, 70), -9):
         panel.fill(oval(-5.2, y, 1, 1), _BRASS)
     edge = np.array([(7, neck + 4), (5.5, neck - 14), (2.5, 108), (3.5, 0)])

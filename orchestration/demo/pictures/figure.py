@@ -19,7 +19,7 @@ class Figure:
 
     @classmethod
     def scaled(cls, vertices: Floats, joints: Floats) -> "Figure":
-        """From the body model's metres, to `STATURE_CM` with the soles on the floor."""
+        """Convert the body model's metres to cm, scaled to `STATURE_CM` with the soles on the floor."""
         floor = np.array([0, vertices[:, 1].min(), 0], np.float32)
         scale = STATURE_CM / np.ptp(vertices[:, 1])
         return cls((vertices - floor) * scale, (joints - floor) * scale)
@@ -35,7 +35,7 @@ class Template:
     landmarks: dict[str, Floats]
 
     def moved_by(self, joints: tuple[int, ...], least: float = 0.5) -> NDArray[np.bool_]:
-        """The vertices that follow these joints by at least that weight."""
+        """A mask (vertices,) of those whose skinning weights for these joints add up to `least` or more."""
         return self.weights[:, joints].sum(1) >= least
 
 

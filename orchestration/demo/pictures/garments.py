@@ -1,4 +1,4 @@
-"""Garments in the round: a figure's slices, eased, cinched and flared as the cut says."""
+"""3D garments, made by widening horizontal slices of a body according to the garment's cut."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from orchestration.demo.wardrobe import Cut, Piece
 _TRUNK = (PELVIS, NECK, *HIPS, *KNEES, *skeleton.SPINE, *skeleton.COLLARS)
 _HEMS_CM = {"cropped": 98, "hip": 86, "tunic": 73, "mini": 65, "knee": 48, "midi": 30, "maxi": 10}
 _ARMPIT_CM, _CROTCH_CM, _ANKLE_CM = 122, 75, 8
-# Ease in cm; how fast the cloth may narrow, and how fast it spreads below the waist, in cm a cm.
+# The ease in cm, then the most that cloth narrows and how much it flares below the waist, per cm of drop.
 _SILHOUETTES = {
     "pencil skirt": (0.5, 0.5, 0),
     "fitted cut": (0.5, 0.5, 0),
@@ -36,7 +36,7 @@ _SLEEVES = {
     "bell sleeves": (44, 0.6, 1.0, 5.5),
     "long sleeves": (51, 0.6, 0.8, 0.8),
 }
-# How fast a trouser leg may narrow, and how much it widens below the knee in cm.
+# The most that a trouser leg narrows per cm of drop, and how many cm it widens below the knee.
 _LEGS = {"slim leg": (0.3, 0), "straight leg": (0.07, 0), "bootcut leg": (0.2, 4.5), "wide leg": (0.02, 1.5)}
 
 
@@ -47,21 +47,23 @@ def dress(figure: Figure, piece: Piece, front: bool = True, hollow: bool = False
         return _trousers(figure, piece)
     hem = _HEMS_CM[cut.length.split()[0]]
     if cut.category == "skirt":
-        return [_laid(_trunk(figure, cut, NATURAL_WAIST_CM + 1, hem), cloth.lower_piece(piece, hem))]
+        return [_textured(_trunk(figure, cut, NATURAL_WAIST_CM + 1, hem), cloth.lower_piece(piece, hem))]
     neck = float(figure.joints[NECK, 1])
     trunk = _trunk(figure, cut, neck + 1, hem)
-    surfaces = [_laid(trunk, cloth.bodice(piece, neck, hem, front))]
+    surfaces = [_textured(trunk, cloth.bodice(piece, neck, hem, front))]
     if hollow:
         yoke = trunk.faces[trunk.vertices[trunk.faces[:, 0], 1] > _ARMPIT_CM - 6]
         shown = slice(yoke.max() + 1)
         far_side = cloth.bodice(piece, neck, hem, not front)
-        surfaces.append(_laid(Tube(trunk.vertices[shown], yoke, trunk.flat[shown]), far_side, inside=True))
+        surfaces.append(
+            _textured(Tube(trunk.vertices[shown], yoke, trunk.flat[shown]), far_side, inside=True)
+        )
     if cut.sleeves in _SLEEVES:
         surfaces += _sleeves(figure, piece)
     return surfaces
 
 
-def _laid(tube: Tube, panel: Panel, inside: bool = False) -> Surface:
+def _textured(tube: Tube, panel: Panel, inside: bool = False) -> Surface:
     return Surface(tube.vertices, tube.faces, panel.uv(tube.flat), panel.texture(), inside)
 
 
@@ -80,7 +82,7 @@ def _trunk(figure: Figure, cut: Cut, top: float, hem: float) -> Tube:
         reach[~above] = hang(body[~above], y[~above], taper)
     fall = np.maximum(waist - y, 0)
     if spread > 0.05:
-        # A full skirt never comes in again, and stands out from the waist or the hips, whichever is more.
+        # A full skirt never narrows, and flares from the waist or the hips, whichever is wider.
         reach[~above] = hang(np.maximum(reach, body)[~above], y[~above], 0)
     reach += spread * fall * (1 - fall / 260)
     if cut.flare == "tiered skirt":
@@ -98,10 +100,10 @@ def _folds(cut: Cut, fall: Floats, spread: float, y: Floats) -> Floats:
 
 def _sleeves(figure: Figure, piece: Piece) -> list[Surface]:
     length, *eases = _SLEEVES[piece.cut.sleeves]
-    panel = cloth.bolt(piece)
+    panel = cloth.fabric(piece)
     # Each sleeve is lofted upright, with the shoulder at this height, and then turned to lie along the arm.
     shoulder_cm = 100
-    panel.band(shoulder_cm - length, cloth.thread(piece), 2.4)
+    panel.band(shoulder_cm - length, cloth.seam_colour(piece), 2.4)
     texture, surfaces = panel.texture(), []
     for shoulder, elbow, wrist in zip(SHOULDERS, ELBOWS, WRISTS, strict=True):
         origin = figure.joints[shoulder]
@@ -126,12 +128,12 @@ def _trousers(figure: Figure, piece: Piece) -> list[Surface]:
     seat = loft(
         slices(figure.vertices[edges_of(_TRUNK, 0.35)], y) + np.interp(y, [_CROTCH_CM, 87], [-3, 0.6]), y
     )
-    surfaces = [_laid(seat, cloth.lower_piece(piece, _ANKLE_CM))]
+    surfaces = [_textured(seat, cloth.lower_piece(piece, _ANKLE_CM))]
     taper, widening = _LEGS[piece.cut.flare]
     y = levels(_CROTCH_CM + 12, _ANKLE_CM)
     for leg in zip(HIPS, KNEES, strict=True):
         reach = hang(slices(figure.vertices[edges_of(leg, 0.3)], y), y, taper)
         reach += np.interp(y, [_ANKLE_CM, 46, 80, 87], [0.7 + widening, 0.7, 0.7, 0])
         creases = 0.2 * np.sin(5 * ANGLES + y / 7) * (y < _CROTCH_CM)
-        surfaces.append(_laid(loft(reach, y, creases), cloth.bolt(piece)))
+        surfaces.append(_textured(loft(reach, y, creases), cloth.fabric(piece)))
     return surfaces

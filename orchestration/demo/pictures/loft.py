@@ -14,7 +14,7 @@ from models.body.render import Floats, Indices
 
 STEP_CM = 1.25
 ANGLES = np.linspace(0, 2 * np.pi, 80, endpoint=False)
-"""Of a ring's vertices, from the front towards her left."""
+"""The angle of each vertex around a ring, in radians from the body's front towards its left."""
 _BEARINGS = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 _DIRECTIONS = np.stack([np.sin(_BEARINGS), np.cos(_BEARINGS)])
 _SECANTS = (1 / np.maximum(np.cos(ANGLES - _BEARINGS[:, None]), 1e-3)).astype(np.float32)
@@ -25,16 +25,16 @@ class Tube:
     vertices: Floats
     faces: Indices
     flat: Floats
-    """(vertices, 2): distance from the centre line and height, before any folds, to lay cloth by."""
+    """(vertices, 2): texture coordinates in cm, as distance from the centre line and height."""
 
 
 def levels(top: float, bottom: float) -> Floats:
-    """Heights from the top down, as a column."""
+    """Heights (rings, 1) in cm, from the top down, about `STEP_CM` apart."""
     return np.linspace(top, bottom, round((top - bottom) / STEP_CM) + 1)[:, None]
 
 
 def slices(segments: Floats, heights: Floats) -> Floats:
-    """The reach (heights, directions) of edges (edges, 2, 3). Past their ends, the last slice repeats."""
+    """Slice edges (edges, 2, 3) at each height: (heights, directions). Beyond them, the end slice repeats."""
     start, end = segments[:, 0], segments[:, 1]
     planes = np.clip(heights[:, 0], segments[..., 1].min() + 0.2, segments[..., 1].max() - 0.2)
     plane, edge = np.nonzero((start[:, 1] > planes[:, None]) != (end[:, 1] > planes[:, None]))
@@ -44,12 +44,12 @@ def slices(segments: Floats, heights: Floats) -> Floats:
 
 
 def hang(reach: Floats, heights: Floats, taper: float) -> Floats:
-    """Cloth that falls from whatever is above it, narrowing by at most `taper` cm in each cm."""
+    """Drape cloth over slices: going down, it narrows by at most `taper` cm for each cm of drop."""
     return np.maximum.accumulate(reach - taper * heights) + taper * heights
 
 
 def loft(reach: Floats, heights: Floats, folds: Floats | float = 0) -> Tube:
-    """`folds` (heights, angles) moves each vertex outwards, in cm."""
+    """A tube through the slices. `folds` (heights, angles) moves each vertex outwards, in cm."""
     centres = 2 * reach @ _DIRECTIONS.T / len(_BEARINGS)
     around = np.maximum(reach - centres @ _DIRECTIONS, 0.01).astype(np.float32)
     radii = (around[:, :, None] * _SECANTS).min(1)

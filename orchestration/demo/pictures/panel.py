@@ -1,4 +1,4 @@
-"""A flat piece to draw on and cut, which is then laid over a tube or a face."""
+"""A 2D texture that is drawn on and cut in cm, then mapped onto a garment or a face."""
 
 from collections.abc import Sequence
 

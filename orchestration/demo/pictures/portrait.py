@@ -45,7 +45,7 @@ def body(figure: Figure, person: Person) -> list[Surface]:
 
 
 def hair(figure: Figure, person: Person) -> list[Surface]:
-    """Lofted on the mean head, and carried to hers by the affine map between the two."""
+    """Her hair, built on the mean head and moved onto hers by the affine map between the two heads."""
     head = np.flatnonzero(template().moved_by((HEAD,), 0.9))[::20]
     rest = np.column_stack([_from_eyes(template().vertices[head]), np.ones(len(head))])
     affine = np.linalg.lstsq(rest, figure.vertices[head])[0]

@@ -15,7 +15,7 @@ _PITCH, _YAW, _ROLL = range(3)
 
 
 def shapes(measurements: Sequence[tuple[int, int, int, int]]) -> Floats:
-    """Shape coefficients for each height, bust, waist and hips."""
+    """Shape coefficients (people, betas), from each person's height, bust, waist and hips in cm."""
     stated = dict(zip(("height", "bust", "waist", "hips"), np.transpose(measurements), strict=True))
     return shape_from_measurements(load_model(), stated).betas
 
@@ -26,14 +26,14 @@ def dress_form() -> Figure:
 
 
 def posed(betas: Floats, randoms: Sequence[Random]) -> list[Figure]:
-    """One body in a pose for each generator."""
-    poses = np.stack([load_model().standing + _sway(random) for random in randoms])
+    """One body in several poses, one for each random generator."""
+    poses = np.stack([load_model().standing + _random_pose(random) for random in randoms])
     vertices, joints = load_model().posed(np.tile(betas, (len(poses), 1)), poses)
     return list(map(Figure.scaled, vertices, joints))
 
 
-def _sway(random: Random) -> Floats:
-    """Her weight on one leg, and her arms clear of her clothes: small turns of each joint, in radians."""
+def _random_pose(random: Random) -> Floats:
+    """Small joint rotations (joints, 3) in radians, which put her weight on one leg and her arms out."""
     turns = np.zeros_like(load_model().standing)
     lean = random.uniform(-0.045, 0.045)
     turns[PELVIS, _ROLL], turns[SPINE[0], _ROLL] = lean, -1.4 * lean

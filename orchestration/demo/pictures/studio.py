@@ -17,7 +17,7 @@ from orchestration.demo.wardrobe import Piece
 
 PERSON_SIZE, GARMENT_SIZE = (352, 528), (432, 432)
 _ROOM_CM = 204  # the picture's height: room for the tallest, with a margin
-_SEAMLESS = (247, 245, 241)
+_BACKDROP = (247, 245, 241)
 _WALLS = (
     (226, 220, 210),
     (208, 216, 218),
@@ -33,7 +33,7 @@ _FRAMES_CM = {"dress": 162, "top": 108}
 def person_picture(
     figure: Figure, person: Person, pieces: Sequence[Piece], on_location: bool, random: Random
 ) -> Image.Image:
-    """In the shop's one studio, or else in front of a wall of her own."""
+    """A full-length photo of her in `pieces`: before a random wall if `on_location`, else in a studio."""
     span = _ROOM_CM * STATURE_CM / person.height
     aim = (random.uniform(-1, 1) * (10 if on_location else 2), 0.455 * span)
     camera = Camera(PERSON_SIZE, span, aim, turn=random.uniform(-0.2, 0.2))
@@ -41,17 +41,17 @@ def person_picture(
     layers += [dress(figure, piece) for piece in pieces]
     backdrop = _wall(random) if on_location else Image.new("RGB", PERSON_SIZE, (232, 227, 220))
     return photograph(
-        layers, camera, _lit(backdrop, feet=0.5 - aim[0] / span * PERSON_SIZE[1] / PERSON_SIZE[0])
+        layers, camera, _with_shadow(backdrop, feet=0.5 - aim[0] / span * PERSON_SIZE[1] / PERSON_SIZE[0])
     )
 
 
 def garment_picture(form: Figure, piece: Piece, view: str) -> Image.Image:
-    """On an invisible dress form."""
+    """A catalogue photo of the garment's front or back, on an invisible dress form."""
     surfaces = dress(form, piece, front=view == "front", hollow=True)
     heights = np.concatenate([surface.vertices[:, 1] for surface in surfaces])
     aim = (0, (heights.min() + heights.max()) / 2)
     camera = Camera(GARMENT_SIZE, _FRAMES_CM[piece.cut.category], aim, turn=0 if view == "front" else np.pi)
-    return photograph([surfaces], camera, Image.new("RGB", GARMENT_SIZE, _SEAMLESS))
+    return photograph([surfaces], camera, Image.new("RGB", GARMENT_SIZE, _BACKDROP))
 
 
 def edited(picture: Image.Image, edit: str) -> Image.Image:
@@ -86,8 +86,8 @@ def _wall(random: Random) -> Image.Image:
     return wall
 
 
-def _lit(backdrop: Image.Image, feet: float) -> Image.Image:
-    """With a shadow on the floor, at this share of the width."""
+def _with_shadow(backdrop: Image.Image, feet: float) -> Image.Image:
+    """The backdrop with a shadow on the floor. `feet` is its place, as a share of the picture's width."""
     width, height = (side // 4 for side in backdrop.size)
     shade = Image.radial_gradient("L").resize((width, height)).point(lambda level: level // 14)
     ImageDraw.Draw(shade).ellipse((feet * width - 15, 0.94 * height, feet * width + 21, 0.975 * height), 70)
