@@ -1,7 +1,7 @@
-"""One look at a source: read it, check what came back, and accept it or keep what was there."""
+"""Refreshing a source: read it, check the snapshot, and merge it into the history or refuse it."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -9,18 +9,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from crawlers.context import SourceContext
+from crawlers.parsing.units import PLAUSIBLE, UnitError, check_plausible
 from crawlers.settings import SourceSettings
 from warehouse.errors import UserError
 from warehouse.history import guard
 from warehouse.history.accept import propose
-from warehouse.history.store import Ledger
-from warehouse.history.tables import COUNTS, REJECTS, RUNS
-from warehouse.records import Snapshot
+from warehouse.history.store import SourceHistory
+from warehouse.history.tables import COUNTS, RECORD_TABLES, REJECTS, RUNS
+from warehouse.records import Person, Reject, Snapshot
 
 
 @dataclass(frozen=True)
-class Look:
-    """How one look ended: a row of `crawl_runs`."""
+class RefreshResult:
+    """How one refresh ended: a row of `crawl_runs`."""
 
     status: Literal["accepted", "refused", "failed"]
     message: str | None
@@ -29,62 +30,65 @@ class Look:
 
 
 def refresh(
-    ledger: Ledger,
-    source: SourceSettings,
-    context: SourceContext,
-    *,
-    accept_drop: bool = False,
-) -> Look:
-    """Look at a source and log how that went. Only an accepted snapshot changes its records."""
+    history: SourceHistory, source: SourceSettings, context: SourceContext, *, accept_drop: bool = False
+) -> RefreshResult:
+    """Read a source and log the result. Only an accepted snapshot changes its records."""
     started_at = datetime.now(UTC)
-    runs = ledger.log.read()["runs"]
+    runs = history.log.read()["runs"]
     rejects, offline = REJECTS.empty(), False
     try:
         snapshot = source.read(context)
     except (UserError, OSError) as error:
-        look = Look("failed", context.tombstones.redact(_explain(error), in_full=True), {}, error)
+        result = RefreshResult("failed", context.tombstones.redact(_explain(error), in_full=True), {}, error)
     else:
         offline = snapshot.offline
         seen_at = (_last_crawl(runs) if offline else None) or started_at
-        look, rejects = consider(ledger, snapshot, context, seen_at, accept_drop)
-    run: dict[str, Any] = {
-        "started_at": started_at,
-        "finished_at": datetime.now(UTC),
-        "offline": offline,
-    }
-    run |= {"status": look.status, "message": look.message, **look.figures}
-    ledger.log.save(
+        result, rejects = accept_or_refuse(history, snapshot, context, seen_at, accept_drop)
+    run: dict[str, Any] = {"started_at": started_at, "finished_at": datetime.now(UTC), "offline": offline}
+    run |= {"status": result.status, "message": result.message, **result.figures}
+    history.log.save(
         {"runs": pa.concat_tables([runs, RUNS.from_rows([run])]), "rejects": rejects},
         source.model_dump(include={"kind", "role", "synthetic"}),
     )
-    return look
+    return result
 
 
-def consider(
-    ledger: Ledger, snapshot: Snapshot, context: SourceContext, seen_at: datetime, accept_drop: bool
-) -> tuple[Look, pa.Table]:
+def accept_or_refuse(
+    history: SourceHistory, snapshot: Snapshot, context: SourceContext, seen_at: datetime, accept_drop: bool
+) -> tuple[RefreshResult, pa.Table]:
     """Accept or refuse a snapshot. A refused one's rejects come back, since they say what went wrong."""
-    old = ledger.records.read()
+    snapshot.people = [_plausible(person, snapshot.rejects) for person in snapshot.people]
+    old = history.records.read()
     proposal = propose(context.name, old, snapshot, seen_at, context.tombstones)
     for sha256 in proposal.forgotten_photos:
         context.photos.delete(sha256)
     rejects = proposal.records["rejects"]
     figures = asdict(snapshot.traffic) | {"garments": len(snapshot.garments), "rejects": rejects.num_rows}
-    loss = guard.loss(old["counts"], proposal, seen_at)
-    if not (loss or context.tombstones.has_source(context.name) or _holds_anything(snapshot)):
+    loss = guard.describe_loss(old["counts"], proposal, seen_at)
+    is_empty = not any(getattr(snapshot, table.name) for table in RECORD_TABLES if table is not REJECTS)
+    if is_empty and not (loss or context.tombstones.has_source(context.name)):
         loss = "nothing usable was found in it"
     if loss and not accept_drop:
-        return Look("refused", _refusal(context.name, loss, snapshot), figures), rejects
+        return RefreshResult("refused", _refusal(context.name, loss, snapshot), figures), rejects
     # An accepted drop is the new level, which later crawls are held to.
-    counts = guard.counted(COUNTS.empty() if loss else old["counts"], proposal, seen_at)
-    ledger.records.save(proposal.records | {"counts": counts})
+    counts = guard.updated_counts(COUNTS.empty() if loss else old["counts"], proposal, seen_at)
+    history.records.save(proposal.records | {"counts": counts})
     message = f"A drop was accepted: {loss}." if loss else None
-    return Look("accepted", message, figures | proposal.changes), REJECTS.empty()
+    return RefreshResult("accepted", message, figures | proposal.changes), REJECTS.empty()
 
 
-def _holds_anything(snapshot: Snapshot) -> bool:
-    kinds = (snapshot.people, snapshot.garments, snapshot.sizes, snapshot.wears, snapshot.photos)
-    return any(kinds) or bool(snapshot.judgements)
+def _plausible(person: Person, rejects: list[Reject]) -> Person:
+    """The person without the measurements that no adult has, which are added to `rejects`."""
+    for name in PLAUSIBLE:
+        if (
+            value := getattr(person, field := f"{name}_kg" if name == "weight" else f"{name}_cm")
+        ) is not None:
+            try:
+                check_plausible(name, value)
+            except UnitError as error:
+                rejects.append(Reject(person.key, name, f"{value:g}", str(error), person.key))
+                person = replace(person, **{field: None})  # type: ignore[arg-type]
+    return person
 
 
 def _refusal(name: str, loss: str, snapshot: Snapshot) -> str:

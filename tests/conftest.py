@@ -11,7 +11,7 @@ from orchestration.demo.truth import DEFAULT, plan_site
 from orchestration.demo_home import prepare_demo
 from orchestration.execute import execute
 from tests.homes import FILES, copy_home, set_price
-from tests.sources import Bench
+from tests.sources import SourceRunner
 from warehouse.home import Home
 
 
@@ -88,5 +88,5 @@ def release_home(make_home, data):
 
 
 @pytest.fixture
-def bench(make_home):
-    return Bench(make_home())
+def runner(make_home):
+    return SourceRunner(make_home())

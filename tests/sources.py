@@ -3,19 +3,23 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
+from assets.sources.catalogue import stored_records
+from assets.sources.erasure import erase_forgotten
 from crawlers.context import SourceContext
-from crawlers.refresh import consider, refresh
+from crawlers.parsing.sizes import size_rank
+from crawlers.refresh import accept_or_refuse, refresh
 from crawlers.settings import FilesSource, Limits
 from crawlers.spiders.settings import ShopSource
 from warehouse.catalogue.build import build_catalogue
-from warehouse.history.store import Ledger
+from warehouse.history.store import SourceHistory
 from warehouse.home import Home
+from warehouse.privacy.find import record_tombstone
 from warehouse.privacy.tombstones import Tombstones
 from warehouse.sql import query
 
 
 @dataclass
-class Bench:
+class SourceRunner:
     """A home whose sources and catalogue are run directly, with no Dagster around them."""
 
     home: Home
@@ -28,7 +32,7 @@ class Bench:
         return datetime(2026, 1, 5, tzinfo=UTC) + timedelta(weeks=number)
 
     def context(self, name):
-        archive = Ledger.of(self.home, name).archive
+        archive = SourceHistory.of(self.home, name).archive
         archive.mkdir(parents=True, exist_ok=True)
         tombstones = Tombstones.of(self.home)
         photos = self.home.photos
@@ -56,18 +60,24 @@ class Bench:
 
     def refresh(self, source=None, name="ours", accept_drop=False, **tables):
         self.sources[name], self._tables = source or self.files(**tables), None
-        ledger = Ledger.of(self.home, name)
-        return refresh(ledger, self.sources[name], self.context(name), accept_drop=accept_drop)
+        history = SourceHistory.of(self.home, name)
+        return refresh(history, self.sources[name], self.context(name), accept_drop=accept_drop)
 
     def crawled(self, week, snapshot, name="shop", accept_drop=False):
         """Offer a snapshot as a shop's crawl of that week."""
         self.sources[name], self._tables = ShopSource(kind="shop", url="https://shop.test/"), None
-        return consider(
-            Ledger.of(self.home, name), snapshot, self.context(name), self.week(week), accept_drop
+        return accept_or_refuse(
+            SourceHistory.of(self.home, name), snapshot, self.context(name), self.week(week), accept_drop
         )[0]
 
+    def forget(self, name_or_id):
+        found = record_tombstone(self.home, name_or_id, stored_records(self.home, {}, self.limits))
+        erase_forgotten(self.home)
+        self._tables = None
+        return found
+
     def rebuild(self):
-        tables = build_catalogue(self.home, self.sources, self.limits)
+        tables = build_catalogue(stored_records(self.home, self.sources, self.limits), size_rank)
         self._tables = {table.name: rows for table, rows in tables.items()}
         return self._tables
 

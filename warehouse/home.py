@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from warehouse.errors import UserError
-from warehouse.store.files import UNFINISHED, write_atomically
+from warehouse.store.files import UNFINISHED
+from warehouse.store.migrations import stored_format, upgrade
 from warehouse.store.photos import PhotoStore
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
     from warehouse.store.results import Results
 
-STORE_FORMAT = 1
 HOME_VARIABLE = "DRESSFORM_HOME"
 
 
@@ -30,7 +29,9 @@ class Home:
     @classmethod
     def find(cls, folder: str | Path | None = None) -> Home:
         """The folder given, else the one that the environment names, else the working directory."""
-        return cls(Path(folder or os.environ.get(HOME_VARIABLE) or ".").expanduser().resolve())
+        home = cls(Path(folder or os.environ.get(HOME_VARIABLE) or ".").expanduser().resolve())
+        stored_format(home.store)  # Every command starts here, so each refuses a newer version's home.
+        return home
 
     @property
     def settings_file(self) -> Path:
@@ -84,7 +85,7 @@ class Home:
 
     @contextmanager
     def locked(self, say: Callable[[str], object]) -> Iterator[None]:
-        """Hold the home for one run. The operating system frees the lock when a run is killed."""
+        """Lock the home for one run, and upgrade its store. The system frees a killed run's lock."""
         from filelock import FileLock, Timeout
 
         self.store.mkdir(parents=True, exist_ok=True)
@@ -95,22 +96,11 @@ class Home:
             say(f"Another run holds {self.root}; waiting for it to finish.")
             lock.acquire()
         try:
-            self._open_store()
+            for folder, _, names in os.walk(self.store):
+                for name in names:
+                    if name.startswith(UNFINISHED):
+                        Path(folder, name).unlink()
+            upgrade(self.store)
             yield
         finally:
             lock.release()
-
-    def _open_store(self) -> None:
-        marker = self.store / "format.json"
-        if not marker.exists():
-            write_atomically(marker, json.dumps({"format": STORE_FORMAT}).encode())
-        found = json.loads(marker.read_bytes())["format"]
-        if found > STORE_FORMAT:
-            raise UserError(
-                f"{self.store} has format {found}, and this Dressform reads up to {STORE_FORMAT}. "
-                "Upgrade Dressform."
-            )
-        for folder, _, names in os.walk(self.store):
-            for name in names:
-                if name.startswith(UNFINISHED):
-                    Path(folder, name).unlink()

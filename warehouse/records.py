@@ -1,17 +1,19 @@
-"""What every source yields: six record types, gathered in a snapshot.
+"""What every source yields: records, gathered in a snapshot. Lengths are in cm, and unknown is None.
 
-Records refer to each other by the source's own keys. Ids, plausibility checks and the merging of
-people happen later, once for all sources. Lengths are in cm, and unknown is None.
+A record type is a dataclass here with a list in `Snapshot`. Its stored table follows from its fields, and
+a field of type `PersonKey` or `GarmentKey` is checked, turned into an id and erased with no further code.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
 from warehouse.categories import Category
 
 View = Literal["front", "side", "back"]
 PhotoKind = Literal["photo", "silhouette"]
 Basis = Literal["garment", "body"]
+PersonKey = Annotated[str, "person"]
+GarmentKey = Annotated[str, "garment"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,42 +55,42 @@ class Garment:
     url: str | None = None
     in_stock: bool | None = None
     page: str | None = None  # the address that it was read from, for `gone` and `failed`
-    # A hash of what was parsed. Other values from the same evidence correct the history.
-    evidence: str | None = None
+    # A hash of the page or row. New values under the same hash are a parser's fix, not a change.
+    content_hash: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Size:
     """One cell of a size chart; with no dimension, a size that is offered but not charted."""
 
-    garment: str
+    garment: GarmentKey
     size: str
     dimension: str | None = None
     min_cm: float | None = None
     max_cm: float | None = None
     basis: Basis = "garment"
     in_stock: bool | None = None
-    row: str | None = None  # where a file says so, for `rejects` if it refers to nothing
+    row: str | None = None  # the file and row, which `rejects` names if the garment is unknown
 
 
 @dataclass(frozen=True, slots=True)
 class Wear:
     """A person was shown wearing a garment."""
 
-    person: str
-    garment: str
+    person: PersonKey
+    garment: GarmentKey
     size: str | None = None
     row: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Photo:
-    """A file that is already in the photo store, and what it shows. An origin may recur."""
+    """A file that is already in the photo store, and what it shows. Several records may share an origin."""
 
     origin: str
     sha256: str
-    person: str | None = None
-    garment: str | None = None
+    person: PersonKey | None = None
+    garment: GarmentKey | None = None
     category: Category | None = None
     view: View | None = None
     kind: PhotoKind = "photo"
@@ -101,12 +103,12 @@ class Judgement:
     """One judge's answer to one question. People and garments are keys, or published ids."""
 
     form: str = "garment_pair"
-    person: str | None = None
-    better: str | None = None
-    worse: str | None = None
+    person: PersonKey | None = None
+    better: GarmentKey | None = None
+    worse: GarmentKey | None = None
     judge: str | None = None
-    other_person: str | None = None
-    garment: str | None = None
+    other_person: PersonKey | None = None
+    garment: GarmentKey | None = None
     item: str | None = None
     answer: str | None = None
     from_study: bool = False
@@ -121,7 +123,7 @@ class Reject:
     field: str | None
     value: str | None
     reason: str
-    person: str | None = None  # whom it is about, so that it is forgotten with her
+    person: PersonKey | None = None  # the person whom it is about, so that `forget` erases it
 
 
 @dataclass(slots=True)
@@ -135,7 +137,7 @@ class Traffic:
 
 @dataclass(slots=True)
 class Snapshot:
-    """Everything that one look at a source found.
+    """Everything that one read of a source found.
 
     `gone` and `failed` hold garment keys, `Garment.page` addresses, person keys or photo origins.
     A known garment that is missing here turns inactive if it is gone, or if the listing was complete and
@@ -150,11 +152,11 @@ class Snapshot:
     judgements: list[Judgement] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)
     complete: bool = True
-    # The source is its own record, as files are, so a wear that it no longer lists was taken back.
-    mirrors: bool = False
+    # True for files, which state everything: a wear that they no longer list is deleted from the history.
+    authoritative: bool = False
     gone: set[str] = field(default_factory=set)
     failed: set[str] = field(default_factory=set)
-    # Earlier versions of pages as today's parser reads them, matched to the history by `evidence`.
+    # Earlier versions of pages as today's parser reads them, matched to the history by `content_hash`.
     reread: list[Garment] = field(default_factory=list)
     # Read from the archive with no traffic, so it corrects the last crawl and says nothing of today.
     offline: bool = False

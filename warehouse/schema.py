@@ -64,6 +64,11 @@ class Table:
     def schema(self) -> pa.Schema:
         return pa.schema([(column.name, arrow_type(column.type)) for column in self.columns])
 
+    @property
+    def references(self) -> dict[str, str]:
+        """What each column that refers to another table refers to, by the column's name."""
+        return {column.name: column.references for column in self.columns if column.references}
+
     def part(self, name: str) -> "Table":
         """One stage's share of a table that several stages feed."""
         grain = f"{self.grain} One stage's share of `{self.name}`."

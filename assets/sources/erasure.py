@@ -10,7 +10,9 @@ import pyarrow.parquet as pq
 from assets.runtime.per_image import add_part
 from assets.runtime.run import Run
 from assets.sources.catalogue import catalogue
+from crawlers.importers.tables.photos import HASHES
 from warehouse.home import Home
+from warehouse.privacy.purge import purge_sources
 from warehouse.privacy.tombstones import Tombstones
 from warehouse.publish import remove_old_releases
 from warehouse.store.files import checksum
@@ -24,11 +26,15 @@ def erase_forgotten(home: Home) -> None:
     tombstones = Tombstones.of(home)
     if tombstones.progress != "recorded":
         return
-    from warehouse.privacy.purge import purge_sources
+    from crawlers.spiders.crawl import erase_pages
 
     # Nothing publishes until the catalogue, and so every stage that read her, has been made again.
     home.results.discard(catalogue.name)
     photos = pa.array(purge_sources(home, tombstones), pa.string())
+    for archive in home.store.glob("sources/*/archive"):
+        erase_pages(archive, tombstones)
+        for cached in ("download", HASHES):
+            (archive / cached).unlink(missing_ok=True)
     for path in [path for path in home.cache.rglob("*") if path.is_file()]:
         _purge_cached(path, photos, tombstones)
     tombstones.advance("erased")

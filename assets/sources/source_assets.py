@@ -11,10 +11,10 @@ from assets.runtime.failures import explained
 from assets.runtime.run import Run
 from assets.settings import Settings
 from crawlers.context import PassingError, SourceContext
-from crawlers.refresh import Look, refresh
+from crawlers.refresh import RefreshResult, refresh
 from crawlers.settings import SourceSettings
 from warehouse.errors import UserError
-from warehouse.history.store import Ledger
+from warehouse.history.store import SourceHistory
 from warehouse.privacy.tombstones import Tombstones
 
 UNSCHEDULED_FRESHNESS = timedelta(days=30)
@@ -57,52 +57,54 @@ def _source_asset(name: str, source: SourceSettings) -> dg.AssetsDefinition:
     )
     def asset(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
         run: Run = context.resources.dressform
-        ledger = Ledger.of(run.home, name)
+        history = SourceHistory.of(run.home, name)
         with explained():
-            look = _look(run, ledger)
+            result = _refresh(run, history)
             current = run.settings.sources[name]
-            if isinstance(look.error, PassingError) and context.retry_number < current.attempts - 1:
+            if isinstance(result.error, PassingError) and context.retry_number < current.attempts - 1:
                 wait = current.retry_wait * 2**context.retry_number
-                run.say(f"sources/{name}: {look.message} Trying again in {wait:g} s.")
+                run.say(f"sources/{name}: {result.message} Trying again in {wait:g} s.")
                 raise dg.RetryRequested(current.attempts - 1, wait)
-            fresh = _freshness(ledger, allowed)
-        run.say(f"sources/{name}: {_summary(look)}")
+            fresh = _freshness(history, allowed)
+        run.say(f"sources/{name}: {_summary(result)}")
         accepted = dg.AssetCheckResult(
             check_name="accepted",
-            passed=look.status == "accepted",
-            description=look.message or "The snapshot was accepted.",
+            passed=result.status == "accepted",
+            description=result.message or "The snapshot was accepted.",
             severity=dg.AssetCheckSeverity.ERROR,
         )
         yield dg.MaterializeResult(
-            asset_key=key, metadata={"status": look.status, **look.figures}, check_results=[accepted, fresh]
+            asset_key=key,
+            metadata={"status": result.status, **result.figures},
+            check_results=[accepted, fresh],
         )
 
     return asset
 
 
-def _look(run: Run, ledger: Ledger) -> Look:
-    name = ledger.source
+def _refresh(run: Run, history: SourceHistory) -> RefreshResult:
+    name = history.source
     if name not in run.settings.sources:
         raise UserError(f"`sources.{name}` is no longer in dressform.toml. Reload the definitions.")
     tombstones = Tombstones.of(run.home)
-    ledger.archive.mkdir(parents=True, exist_ok=True)
+    history.archive.mkdir(parents=True, exist_ok=True)
     context = SourceContext(
         name,
         run.home.root,
-        ledger.archive,
+        history.archive,
         run.home.photos,
         run.settings.limits,
         run.settings.contact,
         tombstones,
         lambda message: run.say(f"sources/{name}: {message}"),
     )
-    return refresh(ledger, run.settings.sources[name], context, accept_drop=name in run.accept_drop)
+    return refresh(history, run.settings.sources[name], context, accept_drop=name in run.accept_drop)
 
 
-def _summary(look: Look) -> str:
-    if look.status != "accepted":
-        return f"{look.status}; the last good data stays"
-    figures = look.figures
+def _summary(result: RefreshResult) -> str:
+    if result.status != "accepted":
+        return f"{result.status}; the last good data stays"
+    figures = result.figures
     counted = [
         f"{figures[what]:,} {what}"
         for what in ("garments", "new", "changed", "gone", "rejects")
@@ -111,8 +113,8 @@ def _summary(look: Look) -> str:
     return ", ".join(["accepted", *counted])
 
 
-def _freshness(ledger: Ledger, allowed: timedelta) -> dg.AssetCheckResult:
-    runs = ledger.log.read()["runs"]
+def _freshness(history: SourceHistory, allowed: timedelta) -> dg.AssetCheckResult:
+    runs = history.log.read()["runs"]
     last = pc.max(
         runs.filter((pc.field("status") == "accepted") & ~pc.field("offline"))["started_at"]
     ).as_py()

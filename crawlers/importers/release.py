@@ -77,7 +77,7 @@ def _located(path: str, context: SourceContext) -> Iterator[Path]:
 class _Reader:
     files: Mapping[str, Member]
     most_bytes: int
-    snapshot: Snapshot = field(default_factory=lambda: Snapshot(mirrors=True))
+    snapshot: Snapshot = field(default_factory=lambda: Snapshot(authoritative=True))
     linked: list[Photo] = field(default_factory=list)
     """The photos that the release links to, which have no hash until they are downloaded."""
     people: dict[tuple[str, ...], Person] = field(default_factory=dict)
@@ -101,10 +101,17 @@ class _Reader:
         slug, _, colour = key.partition("#")
         features = filter(None, map(str.strip, texts.get("meta_descriptions", "").splitlines()))
         description = strip_model_notes("\n".join(features)).strip()
-        evidence = hashlib.sha256(json.dumps([key, category, texts]).encode()).hexdigest()[:24]
+        content_hash = hashlib.sha256(json.dumps([key, category, texts]).encode()).hexdigest()[:24]
         self.snapshot.garments.append(
             Garment(
-                key, category, slug, _name(slug), None, colour or None, description or None, evidence=evidence
+                key,
+                category,
+                slug,
+                _name(slug),
+                None,
+                colour or None,
+                description or None,
+                content_hash=content_hash,
             )
         )
         if chart := texts.get("garment_measurement", "").strip():

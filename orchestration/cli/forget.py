@@ -26,6 +26,7 @@ def command(name_or_id: str, home: Home) -> None:
     If it is cut short, run it again. Your own input files are listed, and never edited.
     """
     from assets.settings import load_settings
+    from assets.sources.catalogue import stored_records
     from assets.sources.erasure import EDITED_RELEASES, erase_forgotten
     from assets.sources.input_files import mentions
     from warehouse.privacy.find import record_tombstone
@@ -33,7 +34,9 @@ def command(name_or_id: str, home: Home) -> None:
 
     settings = load_settings(home)
     with home.locked(lambda message: click.echo(message, err=True)):
-        body_id, photos = record_tombstone(home, name_or_id.strip(), settings.limits)
+        body_id, photos = record_tombstone(
+            home, name_or_id.strip(), stored_records(home, {}, settings.limits)
+        )
         if body_id:
             click.echo(f"Recorded a tombstone for {body_id}, which every later import and crawl obeys.")
         erase_forgotten(home)

@@ -9,7 +9,7 @@ import pytest
 
 from orchestration.execute import execute
 from tests.homes import asked, invoke
-from warehouse.home import STORE_FORMAT, Home
+from warehouse.home import Home
 
 # What cannot be made again, by the columns that say it.
 DURABLE = {
@@ -23,10 +23,11 @@ DURABLE = {
 LOGS = {"crawl_runs": "source started_at pages", "evaluation": "model_version method metric run value"}
 
 
-@pytest.fixture(params=range(1, STORE_FORMAT + 1))
+@pytest.fixture(
+    params=sorted(Path(__file__).with_name("stored_homes").glob("*.tar.xz")), ids=lambda path: path.name
+)
 def home(request, tmp_path):
-    archive = Path(__file__).with_name("stored_homes") / f"format-{request.param}.tar.xz"
-    shutil.unpack_archive(archive, tmp_path, filter="data")
+    shutil.unpack_archive(request.param, tmp_path, filter="data")
     return Home((tmp_path / "home").resolve())
 
 

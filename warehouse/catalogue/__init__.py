@@ -1,1 +1,1 @@
-"""From every source's ledger to the catalogue's tables, under stable ids."""
+"""From every source's history to the catalogue's tables, under stable ids."""

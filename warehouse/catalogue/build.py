@@ -1,83 +1,94 @@
-"""Gathering every ledger, and deriving the catalogue from them."""
+"""Reading every source's history, and deriving the catalogue's tables from it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crawlers.parsing.sizes import size_rank
-from crawlers.settings import KEYED_KINDS, SourceSettings
-from crawlers.source import Limits
-from warehouse.history.store import Ledger
+from warehouse.history.store import SourceHistory
 from warehouse.history.tables import RECORD_TABLES, REJECTS, RUNS, Tables, as_table
 from warehouse.home import Home
-from warehouse.identity.aliases import update_aliases, with_bodies
+from warehouse.identity.aliases import Override, update_aliases, with_body_ids
 from warehouse.schema import Table
 from warehouse.sql import session
 from warehouse.tables import catalogue
 
-TABLES = (
-    catalogue.GARMENTS,
-    catalogue.SOURCES,
-    catalogue.PEOPLE,
-    catalogue.BODY_ALIASES,
-    catalogue.GARMENT_SIZES,
-    catalogue.GARMENT_HISTORY,
-    catalogue.WEARS,
-    catalogue.JUDGEMENTS,
-    catalogue.PHOTO_FILES,
-    catalogue.IMAGE_LINKS,
-    catalogue.CRAWL_RUNS,
-    catalogue.CATALOGUE_REJECTS,
-)
-_STEPS = ("garments.sql", "references.sql", "records.sql")
+_DECLARED = [
+    table for table in vars(catalogue).values() if isinstance(table, Table) and table.name != "rejects"
+]
+TABLES = tuple(dict.fromkeys([catalogue.GARMENTS, *_DECLARED]))  # The first table carries the stage's checks.
 
 
-def build_catalogue(
-    home: Home, configured: Mapping[str, SourceSettings], limits: Limits
-) -> dict[Table, pa.Table]:
-    sources, records = gather(home, configured)
-    aliases, rejects = with_bodies(update_aliases(home, records["people"], sources), home, limits)
-    records["rejects"] = pa.concat_tables([records["rejects"], _from(None, as_table(REJECTS, rejects))])
-    with session(
-        sources=sources,
-        aliases=aliases,
-        size_ranks=_size_ranks(records),
-        **{f"all_{name}": rows for name, rows in records.items()},
-    ) as connection:
-        for step in _STEPS:
-            connection.execute(Path(__file__).with_name(step).read_text(encoding="utf-8"))
-        return {
-            table: connection.table(table.name).to_arrow_table().select(table.schema.names)
-            for table in TABLES
-        }
+def gather(
+    home: Home,
+    configured: Mapping[str, dict[str, Any]],
+    keyed_kinds: Collection[str],
+    overrides: Iterable[Override],
+) -> Tables:
+    """All sources' stored rows, each with its `source`, and the tables `sources` and `aliases`.
 
-
-def gather(home: Home, configured: Mapping[str, SourceSettings]) -> tuple[pa.Table, Tables]:
-    """The table of sources with a column `keyed`, and all their stored rows, each with its `source`."""
+    `configured` has the kind, role and `synthetic` of each source in the settings.
+    """
     sources = []
-    parts = {table.name: [_from(None, table.empty())] for table in (*RECORD_TABLES, RUNS)}
-    for ledger in Ledger.all(home):
-        name, described = ledger.source, ledger.log.notes()
-        if name in configured:
-            described = configured[name].model_dump(include={"kind", "role", "synthetic"})
-        sources.append(described | {"source": name, "configured": name in configured})
-        for table, rows in (*ledger.records.read().items(), *ledger.log.read().items()):
+    parts = {table.name: [_with_source(None, table.empty())] for table in (*RECORD_TABLES, RUNS)}
+    for history in SourceHistory.all(home):
+        name = history.source
+        sources.append(
+            (configured.get(name) or history.log.notes()) | {"source": name, "configured": name in configured}
+        )
+        for table, rows in (*history.records.read().items(), *history.log.read().items()):
             if table in parts:
-                parts[table].append(_from(name, rows))
-    records = {table: pa.concat_tables(rows) for table, rows in parts.items()}
-    keyed = pa.array([source.get("kind") in KEYED_KINDS for source in sources], pa.bool_())
-    return catalogue.SOURCES.from_rows(sources).append_column("keyed", keyed), records
-
-
-def _from(source: str | None, rows: pa.Table) -> pa.Table:
-    return rows.append_column("source", pa.repeat(pa.scalar(source, pa.string()), rows.num_rows))
-
-
-def _size_ranks(records: Tables) -> pa.Table:
-    labels = pa.chunked_array(
-        [*records["sizes"]["size"].chunks, *records["wears"]["size"].chunks], pa.string()
+                parts[table].append(_with_source(name, rows))
+    stored = {table: pa.concat_tables(rows) for table, rows in parts.items()}
+    keyed = pa.array([source.get("kind") in keyed_kinds for source in sources], pa.bool_())
+    stored["sources"] = catalogue.SOURCES.from_rows(sources).append_column("keyed", keyed)
+    stored["aliases"], rejects = with_body_ids(
+        update_aliases(home, stored["people"], stored["sources"]), overrides
     )
-    sizes = pc.unique(labels).drop_null()
-    return pa.table({"size": sizes, "size_rank": pa.array(map(size_rank, sizes.to_pylist()), pa.float64())})
+    stored["rejects"] = pa.concat_tables([stored["rejects"], _with_source(None, as_table(REJECTS, rejects))])
+    return stored
+
+
+def build_catalogue(stored: Tables, size_rank: Callable[[str], float | None]) -> dict[Table, pa.Table]:
+    """The catalogue's tables, from what `gather` returned. `size_rank` orders size labels."""
+    labels = pc.unique(
+        pa.concat_tables([stored[name].select(["size"]) for name in ("sizes", "wears")])["size"]
+    ).drop_null()
+    ranks = pa.table(
+        {"size": labels, "size_rank": pa.array(map(size_rank, labels.to_pylist()), pa.float64())}
+    )
+    garments, references, records = (
+        Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
+        for name in ("garments", "references", "records")
+    )
+    referring = [table for table in RECORD_TABLES if table.references and table is not REJECTS]
+    with session(size_ranks=ranks, **{f"all_{name}": rows for name, rows in stored.items()}) as connection:
+        for sql in (garments, _mentions_sql(referring), references, *map(_linked_sql, referring), records):
+            connection.execute(sql)
+        return {t: connection.table(t.name).to_arrow_table().select(t.schema.names) for t in TABLES}
+
+
+def _mentions_sql(tables: list[Table]) -> str:
+    """Creates `mentions`: every key of a person or a garment that a record holds, and where it is."""
+    return "CREATE TABLE mentions (source, origin, kind, field, key) AS " + " UNION ".join(
+        f"SELECT source, COLUMNS('^(row|origin)$'), '{kind}', '{name}', {name} FROM all_{table.name}"
+        for table in tables
+        for name, kind in table.references.items()
+    )
+
+
+def _linked_sql(table: Table) -> str:
+    """Creates `linked_TABLE`: the records whose keys all resolve, with each key's id in a column `KEY_id`."""
+    ids = ", ".join(
+        f"id_of('{kind}', r.source, r.{name}) AS {name}_id" for name, kind in table.references.items()
+    )
+    resolves = " AND ".join(f"({name} IS NULL OR {name}_id IS NOT NULL)" for name in table.references)
+    return (
+        f"CREATE TABLE linked_{table.name} AS FROM (SELECT *, {ids} FROM all_{table.name} r) WHERE {resolves}"
+    )
+
+
+def _with_source(source: str | None, rows: pa.Table) -> pa.Table:
+    return rows.append_column("source", pa.repeat(pa.scalar(source, pa.string()), rows.num_rows))

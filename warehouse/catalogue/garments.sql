@@ -1,7 +1,8 @@
--- Garments and their history, derived afresh from the versions in the ledgers (all_*).
+-- Garments and their history, derived afresh from the stored versions (all_*).
 
 CREATE MACRO hashed(prefix, source, key) AS prefix || '_' || left(sha256(source || '/' || key), 16);
 
+CREATE VIEW sources AS FROM all_sources;
 CREATE TABLE versions AS
 SELECT hashed('g', source, key) AS garment_id, *, offered AND NOT retracted AS active FROM all_garments;
 

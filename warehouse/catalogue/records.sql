@@ -1,12 +1,12 @@
--- The other tables of the catalogue, with ids in place of keys.
+-- The other tables of the catalogue, from the records with their ids (linked_*).
 
 CREATE TABLE garment_sizes AS
 WITH cells AS (
     SELECT
-        id AS garment_id, size, dimension, min_cm, max_cm, basis,
+        garment_id, size, dimension, min_cm, max_cm, basis,
         bool_or(in_stock) OVER one_size AS in_stock, count(dimension) OVER one_size > 0 AS is_charted
-    FROM all_sizes JOIN garment_ids ON (garment_ids.source, key) = (all_sizes.source, garment)
-    WINDOW one_size AS (PARTITION BY id, size)
+    FROM linked_sizes
+    WINDOW one_size AS (PARTITION BY garment_id, size)
 )
 SELECT
     garment_id, size, size_rank, dimension, min(min_cm) AS min_cm, max(max_cm) AS max_cm, basis, in_stock
@@ -16,37 +16,19 @@ GROUP BY ALL;
 
 CREATE TABLE wears AS
 SELECT
-    body.id AS body_id, worn.id AS garment_id, size, size_rank,
+    person_id AS body_id, garment_id, size, size_rank,
     min(w.first_seen) OVER pair AS first_seen, max(w.last_seen) OVER pair AS last_seen
-FROM all_wears AS w
-JOIN body_ids AS body ON body.source = w.source AND body.key = w.person
-JOIN garment_ids AS worn ON worn.source = w.source AND worn.key = w.garment
-LEFT JOIN size_ranks USING (size)
-WINDOW pair AS (PARTITION BY body.id, worn.id)
+FROM linked_wears AS w LEFT JOIN size_ranks USING (size)
+WINDOW pair AS (PARTITION BY person_id, garment_id)
 QUALIFY row_number() OVER (pair ORDER BY size IS NULL, w.source, w.last_seen DESC, size) = 1;
 
-CREATE TABLE judgements AS
-SELECT
-    j.source, form, judge, body.id AS body_id, other.id AS other_body_id, shown.id AS garment_id,
-    liked.id AS better_id, disliked.id AS worse_id, item, answer, from_study
-FROM all_judgements AS j
-LEFT JOIN body_ids AS body ON body.source = j.source AND body.key = j.person
-LEFT JOIN body_ids AS other ON other.source = j.source AND other.key = j.other_person
-LEFT JOIN garment_ids AS shown ON shown.source = j.source AND shown.key = j.garment
-LEFT JOIN garment_ids AS liked ON liked.source = j.source AND liked.key = j.better
-LEFT JOIN garment_ids AS disliked ON disliked.source = j.source AND disliked.key = j.worse
-WHERE list_count([j.person, j.other_person, j.garment, j.better, j.worse])
-    = list_count([body.id, other.id, shown.id, liked.id, disliked.id]);
+CREATE TABLE judgements AS SELECT *, person_id AS body_id, other_person_id AS other_body_id FROM linked_judgements;
 
 CREATE TABLE linked AS
 SELECT
-    hashed('i', p.source, origin) AS image_id, shown.id AS garment_id, body.id AS body_id,
+    hashed('i', p.source, origin) AS image_id, person_id AS body_id,
     p.* REPLACE (coalesce(garments.category, p.category) AS category)
-FROM all_photos AS p
-LEFT JOIN body_ids AS body ON body.source = p.source AND body.key = p.person
-LEFT JOIN garment_ids AS shown ON shown.source = p.source AND shown.key = p.garment
-LEFT JOIN garments ON garments.garment_id = shown.id
-WHERE list_count([p.person, p.garment]) = list_count([body.id, shown.id]);
+FROM linked_photos AS p LEFT JOIN garments USING (garment_id);
 
 -- An inactive garment may remember other bytes at the same address. Those of an active one are newer.
 CREATE TABLE photo_files AS
@@ -66,7 +48,7 @@ WITH ranked AS (
     ) AS place
     FROM described JOIN sources USING (source)
     LEFT JOIN (SELECT source, person AS key, count(*) AS worn FROM all_wears GROUP BY ALL) USING (source, key)
-    WHERE listed OR body_id IN (SELECT id FROM body_ids)
+    WHERE listed OR body_id IN (SELECT id FROM resolved)
 )
 SELECT
     body_id,
@@ -79,4 +61,4 @@ CREATE TABLE body_aliases AS
 SELECT source, key AS source_key, 'a_' || alias AS alias_id, body_id
 FROM described SEMI JOIN people USING (body_id);
 
-CREATE TABLE crawl_runs AS SELECT * EXCLUDE (offline) FROM all_runs;
+CREATE TABLE crawl_runs AS FROM all_runs;

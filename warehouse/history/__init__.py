@@ -1,1 +1,1 @@
-"""Each source's durable record of what it has shown, and the rules for adding to it."""
+"""Each source's stored history, and the rules for merging a new snapshot into it."""

@@ -1,4 +1,4 @@
-"""What a ledger would hold if a snapshot were accepted."""
+"""Merging a snapshot into a source's history. Nothing is saved here, since the guard may refuse it."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -6,19 +6,17 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from crawlers.parsing.units import PLAUSIBLE, UnitError, check_plausible
 from warehouse.history.tables import GARMENTS, RECORD_TABLES, Tables, as_table
 from warehouse.privacy.erase import without_forgotten
 from warehouse.privacy.tombstones import Tombstones
-from warehouse.records import Person, Reject, Snapshot
+from warehouse.records import Snapshot
 from warehouse.sql import session
-
-_MEASUREMENTS = {name: f"{name}_kg" if name == "weight" else f"{name}_cm" for name in PLAUSIBLE}
 
 
 @dataclass(frozen=True)
 class Proposal:
     records: Tables
+    """The history's tables as they would be with the snapshot accepted."""
     amounts: dict[str, int]
     """How many products, prices, photos and so on the source would then have."""
     changes: dict[str, int]
@@ -35,9 +33,9 @@ def propose(
     new = _as_tables(snapshot)
     known = set(old["people"]["key"].to_pylist())
     new, forgotten_photos = without_forgotten(new, source, tombstones, living=known)
-    look = {"seen_at": seen_at, "complete": snapshot.complete, "mirrors": snapshot.mirrors}
+    run = {"seen_at": seen_at, "complete": snapshot.complete, "authoritative": snapshot.authoritative}
     with session(
-        look=pa.Table.from_pylist([look]),
+        this_run=pa.Table.from_pylist([run]),
         reread=new.pop("reread"),
         gone=pa.table({"item": pa.array(snapshot.gone, pa.string())}),
         failed=pa.table({"item": pa.array(snapshot.failed, pa.string())}),
@@ -46,34 +44,22 @@ def propose(
     ) as connection:
         connection.execute(Path(__file__).with_name("accept.sql").read_text(encoding="utf-8"))
         changes = dict(zip(("new", "changed", "gone", "unread"), connection.fetchall()[0], strict=True))
+        for name in new:  # A record type with no rule in accept.sql is replaced by the snapshot's.
+            connection.execute(f"CREATE TABLE IF NOT EXISTS {name} AS FROM new_{name}")
         records = {name: connection.table(name).to_arrow_table() for name in new}
         amounts = dict(connection.table("amounts").fetchall())
     return Proposal(records, amounts, changes, changes.pop("unread"), forgotten_photos)
 
 
 def _as_tables(snapshot: Snapshot) -> Tables:
-    """The snapshot's records, each once. Of two with one key, the first stands."""
-    rejects = list(snapshot.rejects)
-    people = {person.key: person for person in reversed(snapshot.people)}.values()
+    """The snapshot's records, each once. Of two with one key, the first is kept."""
     distinct = replace(
         snapshot,
-        people=[_plausible(person, rejects) for person in people],
+        people=list({person.key: person for person in reversed(snapshot.people)}.values()),
         garments=list({garment.key: garment for garment in reversed(snapshot.garments)}.values()),
         wears=list({(wear.person, wear.garment): wear for wear in reversed(snapshot.wears)}.values()),
         photos=list(set(snapshot.photos)),
-        rejects=rejects,
     )
-    reread = {(garment.key, garment.evidence): garment for garment in snapshot.reread}
+    reread = {(garment.key, garment.content_hash): garment for garment in snapshot.reread}
     tables = {table.name: as_table(table, getattr(distinct, table.name)) for table in RECORD_TABLES}
     return tables | {"reread": as_table(GARMENTS, list(reread.values()))}
-
-
-def _plausible(person: Person, rejects: list[Reject]) -> Person:
-    for name, attribute in _MEASUREMENTS.items():
-        if (value := getattr(person, attribute)) is not None:
-            try:
-                check_plausible(name, value)
-            except UnitError as error:
-                rejects.append(Reject(person.key, name, f"{value:g}", str(error), person.key))
-                person = replace(person, **{attribute: None})  # type: ignore[arg-type]
-    return person

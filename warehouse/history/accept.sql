@@ -1,46 +1,46 @@
--- Adds a snapshot (new_*, reread, gone, failed and the one row of look) to a ledger (old_*).
+-- Merges a snapshot (new_*, reread, gone, failed and the one row of this_run) into a history (old_*).
 
-CREATE MACRO look_time() AS (SELECT seen_at FROM look);
+CREATE MACRO run_time() AS (SELECT seen_at FROM this_run);
 CREATE MACRO has_failed(a, b) AS EXISTS (FROM failed WHERE item = a) OR EXISTS (FROM failed WHERE item = b);
 CREATE MACRO is_gone(a, b) AS EXISTS (FROM gone WHERE item = a) OR EXISTS (FROM gone WHERE item = b);
-CREATE MACRO has_left(a, b) AS is_gone(a, b) OR ((SELECT complete FROM look) AND NOT has_failed(a, b));
+CREATE MACRO has_left(a, b) AS is_gone(a, b) OR ((SELECT complete FROM this_run) AND NOT has_failed(a, b));
 CREATE MACRO tracked(g) AS
     (g.category, g.name, g.brand, g.colour, g.description, g.price, g.currency, g.in_stock);
 
--- First the past is corrected: whatever is read from the same evidence was true when that was first seen.
+-- Corrects the past first: what today's parser reads from a page was true when that page was first seen.
 CREATE TABLE parsed AS
 SELECT * EXCLUDE (valid_from, last_seen, offered, retracted)
-FROM (FROM new_garments UNION ALL (FROM reread ANTI JOIN new_garments USING (key, evidence)));
+FROM (FROM new_garments UNION ALL (FROM reread ANTI JOIN new_garments USING (key, content_hash)));
 
 CREATE TABLE corrected AS
 SELECT parsed.*, valid_from, last_seen, offered, false AS retracted
-FROM old_garments JOIN parsed USING (key, evidence)
+FROM old_garments JOIN parsed USING (key, content_hash)
 UNION ALL BY NAME
 SELECT old.* REPLACE (
     retracted OR (
-        EXISTS (FROM parsed WHERE parsed.evidence = old.evidence)
+        EXISTS (FROM parsed WHERE parsed.content_hash = old.content_hash)
         AND NOT EXISTS (FROM parsed WHERE parsed.key = old.key)
         AND NOT has_failed(old.key, old.page)
     ) AS retracted
 )
-FROM old_garments AS old ANTI JOIN parsed USING (key, evidence)
+FROM old_garments AS old ANTI JOIN parsed USING (key, content_hash)
 UNION ALL BY NAME
 SELECT DISTINCT ON (key, valid_from) found.*, valid_from, last_seen, offered, false AS retracted
 FROM (FROM parsed ANTI JOIN old_garments USING (key)) AS found
 JOIN (
-    SELECT evidence, valid_from, max(last_seen) AS last_seen, bool_or(offered) AS offered
+    SELECT content_hash, valid_from, max(last_seen) AS last_seen, bool_or(offered) AS offered
     FROM old_garments GROUP BY ALL
-) USING (evidence);
+) USING (content_hash);
 
--- An offline look replaces the crawl that it reads again, so it is compared with the one before.
+-- An offline run replaces the crawl that it reads again, so it is compared with the one before.
 CREATE TABLE latest AS
-FROM corrected WHERE valid_from < look_time()
+FROM corrected WHERE valid_from < run_time()
 QUALIFY row_number() OVER (PARTITION BY key ORDER BY valid_from DESC) = 1;
 
 CREATE TABLE compared AS
-SELECT new.* REPLACE (look_time() AS last_seen, true AS offered, false AS retracted,
-    CASE WHEN change IS NULL AND new.evidence IS NOT DISTINCT FROM latest.evidence
-        THEN latest.valid_from ELSE look_time() END AS valid_from), change
+SELECT new.* REPLACE (run_time() AS last_seen, true AS offered, false AS retracted,
+    CASE WHEN change IS NULL AND new.content_hash IS NOT DISTINCT FROM latest.content_hash
+        THEN latest.valid_from ELSE run_time() END AS valid_from), change
 FROM new_garments AS new LEFT JOIN latest USING (key), LATERAL (
     SELECT CASE
         WHEN latest.key IS NULL THEN 'new'
@@ -49,7 +49,7 @@ FROM new_garments AS new LEFT JOIN latest USING (key), LATERAL (
     END AS change
 )
 UNION ALL BY NAME
-SELECT missing.* REPLACE (look_time() AS valid_from, false AS offered), 'gone' AS change
+SELECT missing.* REPLACE (run_time() AS valid_from, false AS offered), 'gone' AS change
 FROM (FROM latest ANTI JOIN new_garments USING (key)) AS missing
 WHERE offered AND NOT retracted AND has_left(key, page);
 
@@ -57,7 +57,7 @@ CREATE TABLE garments AS
 SELECT * EXCLUDE (change) FROM compared
 UNION ALL BY NAME
 (FROM corrected ANTI JOIN compared USING (key, valid_from)
- WHERE valid_from < look_time() OR key NOT IN (SELECT key FROM new_garments));
+ WHERE valid_from < run_time() OR key NOT IN (SELECT key FROM new_garments));
 
 -- A garment that was not read this time keeps everything that it had.
 CREATE TABLE unread AS
@@ -71,7 +71,7 @@ UNION ALL
 -- A model who leaves a page still wore the garment, unless that very page now reads without her.
 CREATE TABLE wears AS
 SELECT new.* REPLACE (
-    shown.evidence AS evidence, coalesce(old.first_seen, look_time()) AS first_seen, look_time() AS last_seen
+    shown.content_hash AS content_hash, coalesce(old.first_seen, run_time()) AS first_seen, run_time() AS last_seen
 )
 FROM new_wears AS new
 LEFT JOIN old_wears AS old USING (person, garment)
@@ -81,7 +81,8 @@ SELECT old.* FROM old_wears AS old
 ANTI JOIN new_wears USING (person, garment)
 LEFT JOIN new_garments AS shown ON shown.key = old.garment
 WHERE old.garment IN (FROM unread) OR (
-    shown.key IS NOT NULL AND NOT (SELECT mirrors FROM look) AND coalesce(shown.evidence <> old.evidence, true)
+    shown.key IS NOT NULL AND NOT (SELECT authoritative FROM this_run)
+    AND coalesce(shown.content_hash <> old.content_hash, true)
 );
 
 CREATE TABLE photos AS
@@ -101,9 +102,7 @@ UNION ALL
 SELECT old.* REPLACE (listed AND NOT has_left(old.key, NULL) AS listed)
 FROM old_people AS old ANTI JOIN new_people USING (key);
 
-CREATE TABLE judgements AS FROM new_judgements;
-CREATE TABLE rejects AS FROM new_rejects;
-
+-- What the guard compares with earlier runs.
 CREATE TABLE active AS
 FROM (FROM garments QUALIFY row_number() OVER (PARTITION BY key ORDER BY valid_from DESC) = 1)
 WHERE offered AND NOT retracted;
@@ -118,16 +117,16 @@ UNPIVOT (
         count(*) FILTER (key IN (SELECT garment FROM sizes WHERE min_cm > 0)) AS "products with a size chart",
         count(*) FILTER (key IN (SELECT garment FROM photos)) AS "products with a photo",
         count(*) FILTER (
-            key IN (SELECT garment FROM wears WHERE last_seen = look_time() OR garment IN (FROM unread))
+            key IN (SELECT garment FROM wears WHERE last_seen = run_time() OR garment IN (FROM unread))
         ) AS "products with a wearer",
         -- A shop's models come and go with its seasons, and are counted through their products.
         (SELECT count(*) FROM people WHERE listed AND NOT has_models) AS "people",
         (SELECT count(*) FROM people WHERE listed AND NOT has_models
             AND coalesce(height_cm, bust_cm, waist_cm, hips_cm) IS NOT NULL) AS "people with measurements",
         (SELECT count(*) FROM photos WHERE garment IS NULL) AS "photos",
-        (SELECT count(*) FROM judgements) AS "judgements"
+        (SELECT count(*) FROM new_judgements) AS "judgements"
     FROM active
-    RIGHT JOIN (SELECT count(*) > 0 AND NOT (SELECT mirrors FROM look) AS has_models FROM garments) ON true
+    RIGHT JOIN (SELECT EXISTS (FROM garments) AND NOT authoritative AS has_models FROM this_run) ON true
     GROUP BY has_models
 ) ON COLUMNS(*) INTO NAME what VALUE amount;
 

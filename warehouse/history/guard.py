@@ -1,4 +1,4 @@
-"""The guard against a crawl that collapses, at once or a little each week."""
+"""Refusing a snapshot that has lost too much, whether at once or a little each week."""
 
 from datetime import datetime, timedelta
 
@@ -8,12 +8,12 @@ import pyarrow.compute as pc
 from warehouse.history.accept import Proposal
 from warehouse.history.tables import COUNTS
 
-MOST_LOST = 0.3
+MAX_LOST_SHARE = 0.3
 WINDOW = timedelta(weeks=8)
-MOST_UNREAD = 0.5
-"""Failed pages protect their products, but a crawl in which most of them fail has shown nothing."""
-FEW = 10
-"""A field that fewer products have than this, and fewer than half, comes and goes by chance."""
+MAX_UNREAD_SHARE = 0.5
+"""A product whose page fails stays active, but a crawl in which most pages fail is refused."""
+MIN_GUARDED_COUNT = 10
+"""A count below this varies by chance, so it is guarded only if it covers half of the products."""
 
 ABOUT_PEOPLE = (
     "products with a wearer",
@@ -25,25 +25,25 @@ ABOUT_PEOPLE = (
 )
 
 
-def loss(counts: pa.Table, proposal: Proposal, now: datetime) -> str | None:
-    """What the proposal has lost too much of, in words."""
+def describe_loss(counts: pa.Table, proposal: Proposal, now: datetime) -> str | None:
+    """What the proposal has lost too much of, in words; None if it is acceptable."""
     amounts = proposal.amounts
-    if proposal.unread > MOST_UNREAD * amounts["products"]:
+    if proposal.unread > MAX_UNREAD_SHARE * amounts["products"]:
         return f"{proposal.unread:,} of its {amounts['products']:,} products could not be read"
     highest = _recent(counts, now).group_by("what").aggregate([("amount", "max")]).to_pydict()
     peaks = dict(zip(highest["what"], highest["amount_max"], strict=True))
     lost = []
     for what, amount in amounts.items():
         peak = peaks.get(what, 0)
-        enough = min(FEW, peaks.get("products", 0) / 2) if what.startswith("products") else FEW
-        if peak and peak >= enough and (peak - amount) / peak > MOST_LOST:
+        is_common = what.startswith("products") and peak >= peaks.get("products", 0) / 2
+        if peak and (peak >= MIN_GUARDED_COUNT or is_common) and (peak - amount) / peak > MAX_LOST_SHARE:
             lost.append(f"{what} fell from {peak:,} to {amount:,} ({1 - amount / peak:.0%} lost)")
             if what in ("products", "people"):
-                break  # Their fields went with them.
+                break  # The counts of their fields fell for the same reason.
     return f"against the last eight weeks' peak, {', and '.join(lost)}" if lost else None
 
 
-def counted(counts: pa.Table, proposal: Proposal, now: datetime) -> pa.Table:
+def updated_counts(counts: pa.Table, proposal: Proposal, now: datetime) -> pa.Table:
     """The counts to keep, once the proposal is accepted."""
     rows = [{"counted_at": now, "what": what, "amount": amount} for what, amount in proposal.amounts.items()]
     # An amount that is no more than today's can never be the peak again.

@@ -6,20 +6,20 @@ prefix, and a body takes the hash of its oldest alias, so a merge always keeps t
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crawlers.importers.tables.table import read_table
-from crawlers.source import Limits
-from warehouse.history.store import Shelf
 from warehouse.home import Home
-from warehouse.identity.matching import Acquaintances, Description
+from warehouse.identity.matching import Description, PeopleIndex
 from warehouse.privacy.erase import people_in
 from warehouse.records import Reject
 from warehouse.schema import Column, Table
+from warehouse.store.table_group import TableGroup
 
-OVERRIDES = "aliases.csv"
+Override = tuple[str, str, str | None]
+"""A row of aliases.csv: where it is, its `id` and its `same_as`."""
 
 ALIASES = Table(
     "aliases",
@@ -27,16 +27,15 @@ ALIASES = Table(
     ("round", "position"),
     (
         Column("alias", "VARCHAR", "A hash of the source and its key."),
-        Column("founder", "VARCHAR", "The first alias of the person that it was matched to."),
-        Column("round", "INTEGER", "Counts the runs that met new people."),
+        Column("canonical_id", "VARCHAR", "The first alias of the person that it was matched to."),
+        Column("round", "INTEGER", "The number of the run that first saw it, of those that saw new people."),
         Column("position", "INTEGER", "Its place within that run."),
     ),
-    published=False,
 )
 
 
-def alias_shelf(home: Home) -> Shelf:
-    return Shelf(home.store / "aliases", (ALIASES,))
+def alias_store(home: Home) -> TableGroup:
+    return TableGroup(home.store / "aliases", (ALIASES,))
 
 
 def alias_of(source: str, key: str) -> str:
@@ -45,60 +44,51 @@ def alias_of(source: str, key: str) -> str:
 
 def update_aliases(home: Home, people: pa.Table, sources: pa.Table) -> pa.Table:
     """Match each description that is new, and keep the answer: it is never decided again."""
-    shelf = alias_shelf(home)
-    stored = shelf.read()["aliases"]
-    founders = dict(zip(stored["alias"].to_pylist(), stored["founder"].to_pylist(), strict=True))
+    stored = alias_store(home).read()["aliases"]
+    canonical_ids = dict(zip(stored["alias"].to_pylist(), stored["canonical_id"].to_pylist(), strict=True))
     aliases = list(map(alias_of, people["source"].to_pylist(), people["key"].to_pylist()))
-    if all(alias in founders for alias in aliases):
+    if all(alias in canonical_ids for alias in aliases):
         return stored
 
     keyed_sources = set(sources.filter(pc.field("keyed"))["source"].to_pylist())
-    known, strangers = Acquaintances(), []
+    known, unmatched = PeopleIndex(), []
     columns = (people["source"].to_pylist(), people_in(people), people["listed"].to_pylist())
     for alias, source, person, listed in zip(aliases, *columns, strict=True):
         description = Description(alias, source, person, source in keyed_sources, listed)
-        if alias in founders:
-            known.add(description, founders[alias])
+        if alias in canonical_ids:
+            known.add(description, canonical_ids[alias])
         else:
-            strangers.append(description)
+            unmatched.append(description)
     # The fullest descriptions go first, so that a bare name cannot join two namesakes.
-    strangers.sort(key=lambda stranger: (-stranger.stated, stranger.source, stranger.person.key))
+    unmatched.sort(key=lambda new: (-new.stated, new.source, new.person.key))
     this_round = (pc.max(stored["round"]).as_py() or 0) + 1
     rows = []
-    for position, stranger in enumerate(strangers):
-        known.add(stranger, founder := known.founder_of(stranger))
-        rows.append({"alias": stranger.alias, "founder": founder, "round": this_round, "position": position})
+    for position, new in enumerate(unmatched):
+        known.add(new, canonical_id := known.canonical_id_of(new))
+        rows.append(
+            {"alias": new.alias, "canonical_id": canonical_id, "round": this_round, "position": position}
+        )
     stored = pa.concat_tables([stored, ALIASES.from_rows(rows)])
-    shelf.save({"aliases": stored})
+    alias_store(home).save({"aliases": stored})
     return stored
 
 
-def with_bodies(aliases: pa.Table, home: Home, limits: Limits) -> tuple[pa.Table, list[Reject]]:
-    """The aliases with their `body_id`, once the overrides are applied from top to bottom."""
+def with_body_ids(aliases: pa.Table, overrides: Iterable[Override]) -> tuple[pa.Table, list[Reject]]:
+    """The aliases with their `body_id` once the overrides are applied in order, and the overrides refused."""
     order = aliases["alias"].to_pylist()
-    group = dict(zip(order, aliases["founder"].to_pylist(), strict=True))
-    rejects = _override(group, home, limits) if (home.root / OVERRIDES).exists() else []
-    oldest: dict[str, str] = {}
-    bodies = [f"b_{oldest.setdefault(group[alias], alias)}" for alias in order]
-    return aliases.append_column("body_id", pa.array(bodies, pa.string())), rejects
-
-
-def _override(group: dict[str, str], home: Home, limits: Limits) -> list[Reject]:
-    members = defaultdict(set)
+    group = dict(zip(order, aliases["canonical_id"].to_pylist(), strict=True))
+    members, rejects = defaultdict(set), []
     for alias, label in group.items():
         members[label].add(alias)
-    rejects = []
-    columns = {"id": ("alias id",), "same_as": ("body id",)}
-    table = read_table(home.root / OVERRIDES, OVERRIDES, columns, ("id",), limits)
-    for row in table.rows:
-        moved, target = row.cells.get("id", ""), row.cells.get("same_as")
+    for origin, moved, target in overrides:
         if unknown := [cell for cell in (moved, target) if cell is not None and cell[2:] not in group]:
-            rejects.append(Reject(row.origin, None, unknown[0], "no person has this alias_id or body_id"))
+            rejects.append(Reject(origin, None, unknown[0], "no person has this alias_id or body_id"))
             continue
-        label = group[target[2:]] if target else row.origin
-        whole_body = moved.startswith("b_") and target
-        for alias in list(members[group[moved[2:]]]) if whole_body else [moved[2:]]:
+        label = group[target[2:]] if target else origin
+        for alias in list(members[group[moved[2:]]]) if moved.startswith("b_") and target else [moved[2:]]:
             members[group[alias]].discard(alias)
             members[label].add(alias)
             group[alias] = label
-    return rejects
+    oldest: dict[str, str] = {}
+    bodies = [f"b_{oldest.setdefault(group[alias], alias)}" for alias in order]
+    return aliases.append_column("body_id", pa.array(bodies, pa.string())), rejects

@@ -8,11 +8,11 @@ from statistics import fmean
 from warehouse.identity.names import folded, gaps, is_full_name
 from warehouse.records import Person
 
-ENOUGH_MEASUREMENTS = 3
+MIN_MEASUREMENTS = 3
 """Fewer than this agree by chance too often to identify anyone."""
 NEARLY_EQUAL = 0.26
-"""Of the tolerance: the 1.3 cm that rounding a girth to inches can cost."""
-LIKE_SPELLING = 0.8
+"""As a share of the tolerance, the 1.3 cm by which rounding to inches can change a girth."""
+MIN_NAME_SIMILARITY = 0.8
 """The similarity of `Monica` and `Monika`, at 0.83, passes; that of `Anna` and `Emma` does not."""
 
 
@@ -22,7 +22,7 @@ class Description:
     source: str
     person: Person
     keyed: bool
-    """From a file, where the user's own key says who is who."""
+    """True if it is from a file, where the user's own key identifies the person."""
     listed: bool
 
     @property
@@ -39,52 +39,56 @@ class Description:
         return sum(value is not None for value in self.measurements)
 
 
-class Acquaintances:
-    """The descriptions so far, indexed so that each new one meets only the few that it could match."""
+class PeopleIndex:
+    """The known descriptions, indexed so that a new one is compared only with those it could match."""
 
     def __init__(self) -> None:
-        self._founder: dict[str, str] = {}
+        self._canonical_id: dict[str, str] = {}
         self._by_name: dict[str, list[Description]] = defaultdict(list)
         self._by_measurements: dict[tuple[object, ...], list[Description]] = defaultdict(list)
 
-    def add(self, description: Description, founder: str) -> None:
-        self._founder[description.alias] = founder
+    def add(self, description: Description, canonical_id: str) -> None:
+        self._canonical_id[description.alias] = canonical_id
         if description.name:
             self._by_name[description.name].append(description)
         # Two keys that a file lists side by side are two people, however alike they look.
-        if description.stated >= ENOUGH_MEASUREMENTS and not (description.keyed and description.listed):
+        if description.stated >= MIN_MEASUREMENTS and not (description.keyed and description.listed):
             self._by_measurements[description.source, *description.measurements].append(description)
 
-    def founder_of(self, new: Description) -> str:
-        """The first alias of the person whom `new` describes: its own, if she is a stranger."""
+    def canonical_id_of(self, new: Description) -> str:
+        """The first alias of the person whom `new` describes: its own alias, if nobody matches."""
         distances: dict[str, float] = {}
         for known in self._by_name.get(new.name, ()):
             if _may_be_one(new, known):
-                founder, apart = self._founder[known.alias], gaps(new.person, known.person)
-                distance = fmean(apart) if len(apart) >= ENOUGH_MEASUREMENTS else 1.0
-                distances[founder] = min(distance, distances.get(founder, 1.0))
+                canonical_id, apart = self._canonical_id[known.alias], gaps(new.person, known.person)
+                distance = fmean(apart) if len(apart) >= MIN_MEASUREMENTS else 1.0
+                distances[canonical_id] = min(distance, distances.get(canonical_id, 1.0))
         nearest = sorted(distances, key=distances.__getitem__)
         if len(nearest) == 1 or (nearest and distances[nearest[0]] < distances[nearest[1]]):
             return nearest[0]
         for known in self._by_measurements.get((new.source, *new.measurements), ()):
             if _is_respelling(new.name, known.name):
-                return self._founder[known.alias]
+                return self._canonical_id[known.alias]
         return new.alias
 
 
 def _may_be_one(new: Description, known: Description) -> bool:
-    """Whether two descriptions under one name fit one body. Among strangers, a first name says little."""
+    """Whether two descriptions under one name fit one body. Across sources, a first name says little."""
     apart = gaps(new.person, known.person)
     if new.source == known.source:
         # `A-1` and `a1` may be two keys, so where a file lists both, their measurements must agree.
         side_by_side = new.keyed and new.listed and known.listed
-        return max(apart, default=0) <= 1 and (not side_by_side or len(apart) >= ENOUGH_MEASUREMENTS)
+        return max(apart, default=0) <= 1 and (not side_by_side or len(apart) >= MIN_MEASUREMENTS)
     if new.keyed and known.keyed:
         return False
     if is_full_name(new.person.name or ""):
         return max(apart, default=0) <= 1
-    return len(apart) >= ENOUGH_MEASUREMENTS and max(apart) <= NEARLY_EQUAL
+    return len(apart) >= MIN_MEASUREMENTS and max(apart) <= NEARLY_EQUAL
 
 
 def _is_respelling(name: str, other: str) -> bool:
-    return name.isalpha() and other.isalpha() and SequenceMatcher(None, name, other).ratio() >= LIKE_SPELLING
+    return (
+        name.isalpha()
+        and other.isalpha()
+        and SequenceMatcher(None, name, other).ratio() >= MIN_NAME_SIMILARITY
+    )

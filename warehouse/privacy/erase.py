@@ -1,4 +1,4 @@
-"""Taking forgotten people out of a ledger's tables, or out of a snapshot on its way in."""
+"""Taking forgotten people out of a history's tables, or out of a snapshot on its way in."""
 
 import hashlib
 from collections.abc import Callable, Collection
@@ -8,11 +8,11 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from warehouse.history.tables import REJECTS, Tables, as_table
+from warehouse.history.tables import RECORD_TABLES, REJECTS, Tables, as_table
 from warehouse.privacy.tombstones import REMOVED, Tombstones
 from warehouse.records import Person, Reject
 
-_PEOPLE = ("person", "other_person")
+_PEOPLE = {name for table in RECORD_TABLES for name, kind in table.references.items() if kind == "person"}
 _PROSE = ("description", "value", "reason", "row")
 _LABELS = ("name", "brand", "colour", "author", "licence", "stated_shape")
 _ADDRESSES = ("key", "style", "garment", "better", "worse", "url", "page", "origin")
@@ -43,7 +43,7 @@ def without_forgotten(
 
     kept = {}
     for name, table in tables.items():
-        for column in {"key"} if name == "people" else set(_PEOPLE) & set(table.column_names):
+        for column in {"key"} if name == "people" else _PEOPLE & set(table.column_names):
             table = _without(table, column, is_forgotten)
         kept[name] = table
     kept["photos"] = _without(kept["photos"], "origin", partial(tombstones.named_in, in_full=True))

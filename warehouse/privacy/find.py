@@ -6,12 +6,10 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from crawlers.source import Limits
-from warehouse.catalogue.build import gather
 from warehouse.errors import UserError
 from warehouse.history.tables import Tables
 from warehouse.home import Home
-from warehouse.identity.aliases import alias_of, update_aliases, with_bodies
+from warehouse.identity.aliases import alias_of
 from warehouse.identity.names import called, folded
 from warehouse.privacy.erase import people_in
 from warehouse.privacy.tombstones import Tombstones
@@ -46,11 +44,10 @@ class Subject:
         return f"{self.body_id}  {person.name or 'unnamed'!r}, {measurements} cm, from {source}"
 
 
-def record_tombstone(home: Home, name_or_id: str, limits: Limits) -> tuple[str | None, pa.Table]:
+def record_tombstone(home: Home, name_or_id: str, records: Tables) -> tuple[str | None, pa.Table]:
     """Record that a person is forgotten. Return her id and her photos: no id if she already was."""
     tombstones = Tombstones.of(home)
-    sources, records = gather(home, {})
-    subjects = _subjects(home, sources, records, limits)
+    subjects = _subjects(records["people"], records["aliases"])
     wanted, as_id = folded(name_or_id), f"b_{name_or_id[2:]}" if name_or_id[:2] in ("a_", "b_") else None
     found = [subject for subject in subjects if as_id in subject.ids]
     found = found or [subject for subject in subjects if wanted and wanted in map(folded, subject.names)]
@@ -72,9 +69,7 @@ def record_tombstone(home: Home, name_or_id: str, limits: Limits) -> tuple[str |
     raise UserError(f"Nobody in {home.root} has the name or id {name_or_id!r}, so nothing was erased. {hint}")
 
 
-def _subjects(home: Home, sources: pa.Table, records: Tables, limits: Limits) -> list[Subject]:
-    people = records["people"]
-    aliases, _ = with_bodies(update_aliases(home, people, sources), home, limits)
+def _subjects(people: pa.Table, aliases: pa.Table) -> list[Subject]:
     body_of = dict(zip(aliases["alias"].to_pylist(), aliases["body_id"].to_pylist(), strict=True))
     subjects: dict[str, Subject] = {}
     for source, person in zip(people["source"].to_pylist(), people_in(people), strict=True):
@@ -84,7 +79,7 @@ def _subjects(home: Home, sources: pa.Table, records: Tables, limits: Limits) ->
 
 
 def _photos(home: Home, subject: Subject, photos: pa.Table) -> pa.Table:
-    """The ledgers' rows for her photos, and for every edited copy of one."""
+    """The stored rows for her photos, and for every edited copy of one."""
     keys = [{"source": source, "person": person.key} for source, person in subject.descriptions]
     holder = home.results.by_table()
     images = home.results.read(IMAGES) if IMAGES.name in holder else IMAGES.empty()

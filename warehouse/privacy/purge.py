@@ -1,14 +1,12 @@
-"""Erasing the forgotten from the ledgers, the archives, the aliases and the photo store. Safe to repeat."""
+"""Erasing the forgotten from the sources' histories, the aliases and the photo store. Safe to repeat."""
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from crawlers.importers.tables.photos import HASHES
-from crawlers.spiders.crawl import erase_pages
 from warehouse.history.guard import ABOUT_PEOPLE
-from warehouse.history.store import Ledger
+from warehouse.history.store import SourceHistory
 from warehouse.home import Home
-from warehouse.identity.aliases import alias_of, alias_shelf
+from warehouse.identity.aliases import alias_of, alias_store
 from warehouse.privacy.erase import without_forgotten
 from warehouse.privacy.tombstones import Tombstones
 
@@ -16,16 +14,14 @@ from warehouse.privacy.tombstones import Tombstones
 def purge_sources(home: Home, tombstones: Tombstones) -> set[str]:
     """Erase, and return the hashes of the photos that stay."""
     aliases, photos = set(), set()
-    for ledger in Ledger.all(home):
-        records = _purge(ledger, tombstones)
-        aliases |= {alias_of(ledger.source, key) for key in records["people"]["key"].to_pylist()}
+    for history in SourceHistory.all(home):
+        records = _purge(history, tombstones)
+        aliases |= {alias_of(history.source, key) for key in records["people"]["key"].to_pylist()}
         photos |= set(records["photos"]["sha256"].to_pylist())
-        erase_pages(ledger.archive, tombstones)
-        for cached in ("download", HASHES):
-            (ledger.archive / cached).unlink(missing_ok=True)
-    shelf = alias_shelf(home)
-    stored = shelf.read()["aliases"]
-    shelf.save({"aliases": stored.filter(pc.is_in(stored["alias"], pa.array(aliases, pa.string())))})
+    stored = alias_store(home).read()["aliases"]
+    alias_store(home).save(
+        {"aliases": stored.filter(pc.is_in(stored["alias"], pa.array(aliases, pa.string())))}
+    )
     # A photo that no source lists any more may be hers too, and nothing says whose it was.
     for path in home.photos.folder.glob("*/*"):
         if path.name not in photos:
@@ -33,16 +29,16 @@ def purge_sources(home: Home, tombstones: Tombstones) -> set[str]:
     return photos
 
 
-def _purge(ledger: Ledger, tombstones: Tombstones) -> dict[str, pa.Table]:
-    old, log = ledger.records.read(), ledger.log.read()
+def _purge(history: SourceHistory, tombstones: Tombstones) -> dict[str, pa.Table]:
+    old, log = history.records.read(), history.log.read()
     living = set(old["people"]["key"].to_pylist())
-    records, _ = without_forgotten(old, ledger.source, tombstones, living)
+    records, _ = without_forgotten(old, history.source, tombstones, living)
     if any(
         records[name].num_rows < old[name].num_rows for name in ("people", "photos", "wears", "judgements")
     ):
         # Otherwise the guard would take her going for a collapse, and refuse the next crawl.
         records["counts"] = records["counts"].filter(~pc.field("what").isin(ABOUT_PEOPLE))
     # A refused crawl's rejects may describe her under a key that was never accepted.
-    ledger.log.save(log | {"rejects": log["rejects"].slice(0, 0)})
-    ledger.records.save(records)
+    history.log.save(log | {"rejects": log["rejects"].slice(0, 0)})
+    history.records.save(records)
     return records

@@ -89,7 +89,7 @@ def read_garments(table: FileTable) -> list[Garment]:
             currency or (None if headed == "$" else currency_code(headed)),
             cell("url"),
             value(table, row, "in_stock", parse_stock),
-            evidence=hashlib.sha256(json.dumps([row.cells, headed], sort_keys=True).encode()).hexdigest()[
+            content_hash=hashlib.sha256(json.dumps([row.cells, headed], sort_keys=True).encode()).hexdigest()[
                 :24
             ],
         )

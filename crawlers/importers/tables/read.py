@@ -41,7 +41,7 @@ _BODY_ID = re.compile("b_[0-9a-f]{16}")
 
 def read_files(source: FilesSource, context: SourceContext) -> Snapshot:
     files = _Files(source.tables, context)
-    snapshot = Snapshot(mirrors=True)
+    snapshot = Snapshot(authoritative=True)
     described: list[tuple[str, Person]] = []
     for table in files.read("people", people.COLUMNS, ()):
         described = people.read_people(table)

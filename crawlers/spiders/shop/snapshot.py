@@ -102,7 +102,7 @@ def _garments(reading: Reading, path: str) -> Iterator[Garment]:
                 url=product.url if page_key(product.url) == path else reading.page,
                 in_stock=any_in_stock(variants),
                 page=reading.page,
-                evidence=reading.evidence,
+                content_hash=reading.evidence,
             )
 
 

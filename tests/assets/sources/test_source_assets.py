@@ -5,7 +5,7 @@ import pytest
 
 from orchestration.execute import execute
 from tests.homes import FILES, price, set_price
-from warehouse.history.store import Ledger
+from warehouse.history.store import SourceHistory
 from warehouse.tables.catalogue import CRAWL_RUNS, GARMENTS
 
 
@@ -52,7 +52,7 @@ def test_a_site_that_is_down_is_tried_again(make_home, down):
         "retries = 0\nattempts = 2\nretry_wait = 0\n"
     )
     assert len(execute(home, select="sources/shop").errors) == 1
-    assert Ledger.of(home, "shop").log.read()["runs"]["status"].to_pylist() == ["failed", "failed"]
+    assert SourceHistory.of(home, "shop").log.read()["runs"]["status"].to_pylist() == ["failed", "failed"]
 
 
 def test_sources_whose_names_differ_only_in_punctuation_are_apart(make_home):
@@ -60,4 +60,4 @@ def test_sources_whose_names_differ_only_in_punctuation_are_apart(make_home):
     home = make_home("".join(FILES.replace("ours", name) for name in names))
     set_price(home, 10)
     assert execute(home, select="group:sources").errors == []
-    assert {ledger.source for ledger in Ledger.all(home)} == set(names)
+    assert {history.source for history in SourceHistory.all(home)} == set(names)

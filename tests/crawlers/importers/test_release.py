@@ -8,7 +8,6 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from crawlers.settings import Limits, ReleaseSource
-from warehouse.privacy.find import record_tombstone
 
 CHART = {"12": [{"dimension_name": "Bust", "value": "71-75cm"}, {"dimension_name": "Hip", "value": "1230cm"}]}
 THAIS = {"height": "178.0", "bust": "86.5", "waist": "61.0", "hips": "92.5"}
@@ -34,84 +33,84 @@ def release(path, **others):
     return ReleaseSource(kind="vibe-release", path=str(path), **others)
 
 
-def zipped(bench, files=FILES):
-    with zipfile.ZipFile(bench.home.root / "release.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+def zipped(runner, files=FILES):
+    with zipfile.ZipFile(runner.home.root / "release.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in files.items():
             archive.writestr(f"VIBE-main/{name}", text)
     return "release.zip"
 
 
 @pytest.fixture
-def url(bench):
+def url(runner):
     """The home's own folder, served on loopback."""
     with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=bench.home.root)
+        ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=runner.home.root)
     ) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
 
 
-def test_the_real_release_comes_out_exactly(bench, data):
-    assert bench.refresh(release(data / "vibe-release.zip")).status == "accepted"
-    assert bench.sql("SELECT category, count(*) FROM garments GROUP BY 1 ORDER BY 1") == [
+def test_the_real_release_comes_out_exactly(runner, data):
+    assert runner.refresh(release(data / "vibe-release.zip")).status == "accepted"
+    assert runner.sql("SELECT category, count(*) FROM garments GROUP BY 1 ORDER BY 1") == [
         ("dress", 1004),
         ("top", 1056),
     ]
-    assert bench.sql("SELECT count(*), count(DISTINCT body_id) FROM wears") == [(6033, 69)]
-    assert bench.sql("SELECT count(*), count(DISTINCT body_id) FROM judgements") == [(306, 14)]
-    assert bench.sql("SELECT count(*) FROM garments ANTI JOIN wears USING (garment_id)") == [57]
-    assert bench.sql("SELECT count(*) FROM garments ANTI JOIN garment_sizes USING (garment_id)") == [33]
-    namesakes = bench.sql("SELECT name FROM people GROUP BY 1 HAVING count(*) > 1 ORDER BY 1")
+    assert runner.sql("SELECT count(*), count(DISTINCT body_id) FROM wears") == [(6033, 69)]
+    assert runner.sql("SELECT count(*), count(DISTINCT body_id) FROM judgements") == [(306, 14)]
+    assert runner.sql("SELECT count(*) FROM garments ANTI JOIN wears USING (garment_id)") == [57]
+    assert runner.sql("SELECT count(*) FROM garments ANTI JOIN garment_sizes USING (garment_id)") == [33]
+    namesakes = runner.sql("SELECT name FROM people GROUP BY 1 HAVING count(*) > 1 ORDER BY 1")
     assert namesakes == ["Emma", "Maddy", "Monique", "Natalie", "Nathalie"]
 
 
-def test_the_traps_of_the_release_are_read_rightly(bench):
-    bench.refresh(release(zipped(bench)))
-    assert bench.sql("SELECT source_key, name, colour, description FROM garments ORDER BY 1") == [
+def test_the_traps_of_the_release_are_read_rightly(runner):
+    runner.refresh(release(zipped(runner)))
+    assert runner.sql("SELECT source_key, name, colour, description FROM garments ORDER BY 1") == [
         ("34-sleeve-dress-1#Navy", "3/4 Sleeve Dress", "Navy", "V neck"),
         ("blank", "Blank", None, None),
         ("tee#Blue", "Tee", "Blue", None),
         ("tee#Red", "Tee", "Red", None),
     ]
-    assert bench.sql("SELECT count(DISTINCT style_id) FROM garments") == [3]
-    assert bench.sql("SELECT name, size FROM wears JOIN people USING (body_id) ORDER BY 2") == [
+    assert runner.sql("SELECT count(DISTINCT style_id) FROM garments") == [3]
+    assert runner.sql("SELECT name, size FROM wears JOIN people USING (body_id) ORDER BY 2") == [
         ("Thais", "10"),
         ("Thais", "S"),
     ]
-    assert bench.sql("SELECT name FROM judgements JOIN people USING (body_id)") == ["Thais"]
-    assert bench.sql("SELECT dimension, min_cm, max_cm FROM garment_sizes") == [("bust", 71, 75)]
-    assert bench.sql("SELECT value FROM catalogue_rejects ORDER BY 1") == ["1230cm", None]
+    assert runner.sql("SELECT name FROM judgements JOIN people USING (body_id)") == ["Thais"]
+    assert runner.sql("SELECT dimension, min_cm, max_cm FROM garment_sizes") == [("bust", 71, 75)]
+    assert runner.sql("SELECT value FROM catalogue_rejects ORDER BY 1") == ["1230cm", None]
 
 
-def test_a_folder_and_a_url_read_as_the_zip_does(bench, url):
+def test_a_folder_and_a_url_read_as_the_zip_does(runner, url):
     for name, text in FILES.items():
-        bench.write(f"unpacked/VIBE-main/{name}", text)
-    expected = bench.read(release(zipped(bench)))
-    assert bench.read(release("unpacked")) == expected
-    assert bench.read(release(f"{url}/release.zip")) == expected
+        runner.write(f"unpacked/VIBE-main/{name}", text)
+    expected = runner.read(release(zipped(runner)))
+    assert runner.read(release("unpacked")) == expected
+    assert runner.read(release(f"{url}/release.zip")) == expected
 
 
-def test_linked_photos_are_downloaded_and_one_can_serve_two_colourways(bench, url):
-    bench.write("front.jpg", b"front")
+def test_linked_photos_are_downloaded_and_one_can_serve_two_colourways(runner, url):
+    runner.write("front.jpg", b"front")
     links = {
         f"dataset/tops/img_url/tee#{colour}_imgsrc.txt": f"{url}/front.jpg\n{url}/lost.jpg"
         for colour in ("Red", "Blue")
     }
-    source = release(f"{url}/{zipped(bench, FILES | links)}", images=True)
-    bench.refresh(source)
+    source = release(f"{url}/{zipped(runner, FILES | links)}", images=True)
+    runner.refresh(source)
     assert (
-        bench.sql("SELECT origin, view FROM photo_files JOIN image_links USING (image_id)")
+        runner.sql("SELECT origin, view FROM photo_files JOIN image_links USING (image_id)")
         == [(f"{url}/front.jpg", "front")] * 2
     )
-    assert f"{url}/lost.jpg" in bench.sql("SELECT origin FROM catalogue_rejects")
+    assert f"{url}/lost.jpg" in runner.sql("SELECT origin FROM catalogue_rejects")
 
 
-def test_a_downloaded_release_is_not_kept_once_somebody_is_forgotten(bench, url):
-    bench.refresh(release(zipped(bench)))
-    record_tombstone(bench.home, "Thais", bench.limits)
-    bench.read(release(f"{url}/release.zip"))
-    assert not any(map(zipfile.is_zipfile, bench.home.store.rglob("*")))
+def test_a_downloaded_release_is_not_kept_once_somebody_is_forgotten(runner, url):
+    runner.refresh(release(zipped(runner)))
+    runner.forget("Thais")
+    runner.read(release(f"{url}/release.zip"))
+    assert not any(map(zipfile.is_zipfile, runner.home.store.rglob("*")))
 
 
 @pytest.mark.parametrize(
@@ -122,38 +121,38 @@ def test_a_downloaded_release_is_not_kept_once_somebody_is_forgotten(bench, url)
         ({"a.txt": ""}, "not the ViBE release"),
     ],
 )
-def test_a_wrong_path_fails_in_one_line(bench, content, message):
+def test_a_wrong_path_fails_in_one_line(runner, content, message):
     if content:
-        zipped(bench, content) if isinstance(content, dict) else bench.write("release.zip", content)
-    look = bench.refresh(release("release.zip"))
+        zipped(runner, content) if isinstance(content, dict) else runner.write("release.zip", content)
+    look = runner.refresh(release("release.zip"))
     assert look.status == "failed"
     assert message in look.message
 
 
-def test_an_archive_over_the_limit_is_refused_unread(bench):
-    zipped(bench, FILES | {"dataset/tops/meta_descriptions/huge_meta.txt": "0" * 30_000_000})
-    bench.read(release("release.zip"))
-    bench.limits = Limits(archive_gb=0.02)
+def test_an_archive_over_the_limit_is_refused_unread(runner):
+    zipped(runner, FILES | {"dataset/tops/meta_descriptions/huge_meta.txt": "0" * 30_000_000})
+    runner.read(release("release.zip"))
+    runner.limits = Limits(archive_gb=0.02)
     tracemalloc.start()
-    look = bench.refresh(release("release.zip"))
+    look = runner.refresh(release("release.zip"))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert "unpacks to 30 MB, over the limit of 0.02 GB" in look.message
     assert peak < 5_000_000
 
 
-def test_a_member_that_understates_its_size_is_refused(bench):
-    path = bench.home.root / "release.zip"
+def test_a_member_that_understates_its_size_is_refused(runner):
+    path = runner.home.root / "release.zip"
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("dataset/tops/meta_descriptions/tee_meta.txt", "0" * 1_000_000)
         archive.infolist()[0].file_size = 10
-    assert "not a whole zip archive" in bench.refresh(release(path)).message
+    assert "not a whole zip archive" in runner.refresh(release(path)).message
 
 
-def test_an_archive_writes_nothing_where_its_names_point(bench):
-    outside = bench.home.root / "outside.jpg"
-    with zipfile.ZipFile(bench.home.root / "photos.zip", "w") as archive:
+def test_an_archive_writes_nothing_where_its_names_point(runner):
+    outside = runner.home.root / "outside.jpg"
+    with zipfile.ZipFile(runner.home.root / "photos.zip", "w") as archive:
         for name in ("../../../../outside.jpg", str(outside), "inside.jpg"):
             archive.writestr(zipfile.ZipInfo(name), name)
-    assert bench.refresh(photos="photos.zip").status == "accepted"
-    assert not list(bench.home.root.rglob("*.jpg"))
+    assert runner.refresh(photos="photos.zip").status == "accepted"
+    assert not list(runner.home.root.rglob("*.jpg"))

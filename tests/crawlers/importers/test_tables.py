@@ -51,13 +51,13 @@ def parquet(rows):
     ],
     ids=range(11),
 )
-def test_a_table_reads_the_same_however_it_was_saved(bench, content):
-    assert bench.read(people=bench.write("people", content)).people == [ZOE]
+def test_a_table_reads_the_same_however_it_was_saved(runner, content):
+    assert runner.read(people=runner.write("people", content)).people == [ZOE]
 
 
-def test_units_come_from_the_cell_or_else_the_heading(bench):
+def test_units_come_from_the_cell_or_else_the_heading(runner):
     text = "person,Height (in),Bust [inches],Weight (lbs)\na,66,36,130\nb,5'6\",91.44 cm,9st 4"
-    read = {(p.height_cm, p.bust_cm, p.weight_kg) for p in bench.read(people=text).people}
+    read = {(p.height_cm, p.bust_cm, p.weight_kg) for p in runner.read(people=text).people}
     assert read == {(167.64, 91.44, 58.97)}
 
 
@@ -74,13 +74,13 @@ def test_units_come_from_the_cell_or_else_the_heading(bench):
         ("people", "lost.csv", "Correct `sources.ours.people`"),
     ],
 )
-def test_a_table_that_would_be_misread_is_refused_with_its_fix(bench, table, text, message):
+def test_a_table_that_would_be_misread_is_refused_with_its_fix(runner, table, text, message):
     with pytest.raises(UserError, match=message):
-        bench.read(**{table: text})
+        runner.read(**{table: text})
 
 
-def test_a_bad_cell_or_row_is_rejected_by_its_place_and_the_rest_is_kept(bench):
-    snapshot = bench.read(
+def test_a_bad_cell_or_row_is_rejected_by_its_place_and_the_rest_is_kept(runner):
+    snapshot = runner.read(
         people="person,height,bust,wiast\nAda,170,36\nBea,n/a,90\nAda,150,80\nCleo,1,70,9,0\n,170"
     )
     assert [(p.key, p.height_cm, p.bust_cm) for p in snapshot.people] == [
@@ -96,28 +96,28 @@ def test_a_bad_cell_or_row_is_rejected_by_its_place_and_the_rest_is_kept(bench):
     ]
 
 
-def test_rows_without_a_person_column_are_unnamed_people_even_when_equal(bench):
-    bench.refresh(people="height,bust,waist,hips\n175,84,60,89\n175,84,60,89\n170,,60,")
-    assert bench.sql("SELECT count(*), count(name) FROM people") == [(3, 0)]
+def test_rows_without_a_person_column_are_unnamed_people_even_when_equal(runner):
+    runner.refresh(people="height,bust,waist,hips\n175,84,60,89\n175,84,60,89\n170,,60,")
+    assert runner.sql("SELECT count(*), count(name) FROM people") == [(3, 0)]
 
 
-def test_a_workbook_holds_several_tables_and_an_ambiguous_one_needs_its_sheet(bench):
-    bench.write(
+def test_a_workbook_holds_several_tables_and_an_ambiguous_one_needs_its_sheet(runner):
+    runner.write(
         "book.xlsx",
         workbook(
             Spring=ROWS, Autumn=[ROWS[0], ["Ada", 170]], Garments=[["SKU", "Type"], [1001.0, "Dresses"]]
         ),
     )
     with pytest.raises(UserError, match=r"book\.xlsx#Spring"):
-        bench.read(people="book.xlsx")
-    snapshot = bench.read(people="book.xlsx#spring", garments="book.xlsx")
+        runner.read(people="book.xlsx")
+    snapshot = runner.read(people="book.xlsx#spring", garments="book.xlsx")
     assert snapshot.people == [ZOE]
     assert [(garment.key, garment.category) for garment in snapshot.garments] == [("1001", "dress")]
 
 
-def test_a_garment_merged_down_its_sizes_belongs_to_each(bench):
+def test_a_garment_merged_down_its_sizes_belongs_to_each(runner):
     rows = [["garment", "size", "bust", "in stock"], ["a", 10, "88-92", "yes"], [None, 12, None, "no"]]
-    sizes = bench.read(sizes=bench.write("sizes.xlsx", workbook("A2:A3", Sizes=rows))).sizes
+    sizes = runner.read(sizes=runner.write("sizes.xlsx", workbook("A2:A3", Sizes=rows))).sizes
     assert [(s.garment, s.size, s.min_cm, s.max_cm, s.in_stock) for s in sizes] == [
         ("a", "10", 88, 92, True),
         ("a", "12", None, None, False),
@@ -135,52 +135,52 @@ def test_a_garment_merged_down_its_sizes_belongs_to_each(bench):
         (["-5", "(5)", "10-20", "call us", "1.2k", "20%", "1,2,3"], [None] * 7),
     ],
 )
-def test_prices_are_read_in_their_columns_convention(bench, cells, expected):
+def test_prices_are_read_in_their_columns_convention(runner, cells, expected):
     text = "garment;category;price\n" + "\n".join(f"g{n};top;{cell}" for n, cell in enumerate(cells))
-    assert [garment.price for garment in bench.read(garments=text).garments] == expected
+    assert [garment.price for garment in runner.read(garments=text).garments] == expected
 
 
-def test_a_currency_comes_from_its_column_the_cell_or_the_heading(bench):
+def test_a_currency_comes_from_its_column_the_cell_or_the_heading(runner):
     text = "garment,name,Price (AUD),currency\na,Silk blouse,5,nzd\nb,Wrap dress,£5,\nc,Wool coat,$5,"
-    read = [(garment.category, garment.currency) for garment in bench.read(garments=text).garments]
+    read = [(garment.category, garment.currency) for garment in runner.read(garments=text).garments]
     assert read == [("top", "NZD"), ("dress", "GBP"), ("outerwear", "AUD")]
 
 
-def test_references_ignore_case_and_a_row_that_is_taken_out_is_gone(bench):
+def test_references_ignore_case_and_a_row_that_is_taken_out_is_gone(runner):
     tables = {"people": "person,height\nAda,170\nBea,160", "garments": "garment,category\nD-1,dress"}
-    bench.refresh(**tables, wears="person,garment,size\nada,d-1,10\nBea,D-1,12\nCleo,D-1,8")
-    assert bench.sql("SELECT size_rank FROM wears ORDER BY 1") == [10, 12]
-    assert bench.sql("SELECT origin, value FROM catalogue_rejects") == [("wears.csv, row 4", "Cleo")]
-    bench.refresh(**tables | {"people": "person,height\nAda,170"}, wears="person,garment,size\nAda,D-1,14")
-    assert bench.sql("SELECT name, size FROM people LEFT JOIN wears USING (body_id)") == [("Ada", "14")]
+    runner.refresh(**tables, wears="person,garment,size\nada,d-1,10\nBea,D-1,12\nCleo,D-1,8")
+    assert runner.sql("SELECT size_rank FROM wears ORDER BY 1") == [10, 12]
+    assert runner.sql("SELECT origin, value FROM catalogue_rejects") == [("wears.csv, row 4", "Cleo")]
+    runner.refresh(**tables | {"people": "person,height\nAda,170"}, wears="person,garment,size\nAda,D-1,14")
+    assert runner.sql("SELECT name, size FROM people LEFT JOIN wears USING (body_id)") == [("Ada", "14")]
 
 
-def test_a_garment_whose_row_goes_bad_is_not_withdrawn(bench):
-    bench.refresh(garments="garment,category\na,dress\nb,dress\nc,top")
-    bench.refresh(garments="garment,category\na,dress\nb,dress\nc,tpo")
-    assert bench.sql("SELECT count(*) FROM garments WHERE active") == [3]
+def test_a_garment_whose_row_goes_bad_is_not_withdrawn(runner):
+    runner.refresh(garments="garment,category\na,dress\nb,dress\nc,top")
+    runner.refresh(garments="garment,category\na,dress\nb,dress\nc,tpo")
+    assert runner.sql("SELECT count(*) FROM garments WHERE active") == [3]
 
 
-def test_a_folder_of_study_answers_keeps_every_vote(bench):
+def test_a_folder_of_study_answers_keeps_every_vote(runner):
     header = "form,judge,person,other_person,garment,better,worse,item,answer\n"
     for judge in ("j1", "j2"):
         answers = (
             f"garment_pair,{judge},Ada,,,a,b,,\nversatility,{judge},,,a,,,,specific\nquiz,{judge},,,,,,,1"
         )
-        bench.write(f"answers/{judge}.csv", header + answers)
-    bench.refresh(
+        runner.write(f"answers/{judge}.csv", header + answers)
+    runner.refresh(
         people="person,height\nAda,170", garments="garment,category\na,top\nb,top", judgements="answers"
     )
-    assert bench.sql(
+    assert runner.sql(
         "SELECT form, count(DISTINCT judge) FROM judgements WHERE from_study GROUP BY 1 ORDER BY 1"
     ) == [
         ("garment_pair", 2),
         ("versatility", 2),
     ]
-    assert bench.sql("SELECT value FROM catalogue_rejects") == ["quiz", "quiz"]
+    assert runner.sql("SELECT value FROM catalogue_rejects") == ["quiz", "quiz"]
 
 
 @pytest.mark.parametrize("cells", ["ｄｒｅｓｓ,ｎｏ", "Dress.,No."])
-def test_a_keyword_is_read_in_full_width_letters_or_with_a_full_stop(bench, cells):
-    (garment,) = bench.read(garments=f"garment,category,in_stock\ng1,{cells}\n").garments
+def test_a_keyword_is_read_in_full_width_letters_or_with_a_full_stop(runner, cells):
+    (garment,) = runner.read(garments=f"garment,category,in_stock\ng1,{cells}\n").garments
     assert (garment.category, garment.in_stock) == ("dress", False)

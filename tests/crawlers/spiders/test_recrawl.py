@@ -67,7 +67,7 @@ def test_without_validators_only_a_changed_product_is_new_evidence_or_costs_phot
     site.hits.clear()
     second = crawl()
     assert [
-        old.evidence == new.evidence for old, new in zip(first.garments, second.garments, strict=True)
+        old.content_hash == new.content_hash for old, new in zip(first.garments, second.garments, strict=True)
     ] == [True, False]
     assert site.asked("/i/") == ["/i/b.jpg"]
 
@@ -89,9 +89,9 @@ def test_a_fixed_parser_rereads_every_version_with_no_traffic(site, crawl):
     site.hits.clear()
     fixed = crawl(offline=True, selectors={"price": "i"})
     assert not site.hits
-    assert [(each.price, each.evidence) for each in fixed.garments + fixed.reread] == [
-        (60, second.garments[0].evidence),
-        (70, first.garments[0].evidence),
+    assert [(each.price, each.content_hash) for each in fixed.garments + fixed.reread] == [
+        (60, second.garments[0].content_hash),
+        (70, first.garments[0].content_hash),
     ]
     assert (fixed.photos, fixed.gone, fixed.complete, fixed.offline) == (
         second.photos,

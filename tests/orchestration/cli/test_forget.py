@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+from assets.sources.catalogue import stored_records
 from crawlers.settings import Limits
 from orchestration.cli import main
 from orchestration.execute import execute
@@ -61,7 +62,7 @@ def test_the_next_run_finishes_a_forget_that_was_cut_short_after_its_tombstone(l
     with home.settings_file.open("a") as settings:
         settings.write("[sources.others]\nkind = 'files'\npeople = 'people.csv'\n")
     assert execute(home, select="*people").errors == []
-    record_tombstone(home, "Zelda Quill", Limits())
+    record_tombstone(home, "Zelda Quill", stored_records(home, {}, Limits()))
     assert execute(home, select="sources/ours*").errors == []
     assert count(home, "bodies") == 1
     assert files_holding(home.store, "Zelda") == []

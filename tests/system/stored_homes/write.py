@@ -7,7 +7,8 @@ from tempfile import TemporaryDirectory
 from tests.crawlers.spiders.sites import Site, product
 from tests.homes import asked, dressform
 from tests.little_shop import write_shop
-from warehouse.home import STORE_FORMAT, Home
+from warehouse.home import Home
+from warehouse.store.migrations import STORE_FORMAT
 
 FORGOTTEN = "Zelda Quill"
 NOTE = "<p>Our model Ivy Marsh is 172 cm tall, bust 90 cm, waist 70 cm, hips 98 cm, and wears a size 10.</p>"

@@ -1,15 +1,15 @@
 import pytest
 
 from warehouse.errors import UserError
-from warehouse.history.store import Ledger
+from warehouse.history.store import SourceHistory
 from warehouse.records import Garment, Person, Photo, Size, Snapshot, Wear
 
 HISTORY = "SELECT valid_from, valid_to, price, active, changed FROM garment_history JOIN (SELECT garment_id"
 HISTORY += " FROM garments WHERE source_key = '{}') USING (garment_id) ORDER BY valid_from"
 
 
-def dress(key, price=50.0, evidence=None):
-    return Garment(key, "dress", price=price, page=f"/{key}", evidence=evidence or f"{key}{price}")
+def dress(key, price=50.0, content_hash=None):
+    return Garment(key, "dress", price=price, page=f"/{key}", content_hash=content_hash or f"{key}{price}")
 
 
 def shop(*garments, **others):
@@ -17,20 +17,20 @@ def shop(*garments, **others):
     return Snapshot(garments=[*garments, *(dress(f"steady{n}") for n in range(10))], **others)
 
 
-def test_history_has_one_half_open_period_for_each_state(bench):
+def test_history_has_one_half_open_period_for_each_state(runner):
     for week, garments in enumerate([[dress("a")], [dress("a")], [dress("a", 40.0)], [], [dress("a", 40.0)]]):
-        look = bench.crawled(week, shop(*garments))
-        assert [look.figures[what] for what in ("new", "changed", "gone")] == [
+        result = runner.crawled(week, shop(*garments))
+        assert [result.figures[what] for what in ("new", "changed", "gone")] == [
             [11, 0, 0], [0, 0, 0], [0, 1, 0], [0, 0, 1], [0, 1, 0]
         ][week]  # fmt: skip
-    week = bench.week
-    assert bench.sql(HISTORY.format("a")) == [
+    week = runner.week
+    assert runner.sql(HISTORY.format("a")) == [
         (week(0), week(2), 50, True, []),
         (week(2), week(3), 40, True, ["price"]),
         (week(3), week(4), 40, False, ["active"]),
         (week(4), None, 40, True, ["active"]),
     ]
-    assert bench.sql("SELECT first_seen, last_seen FROM garments WHERE source_key = 'a'") == [
+    assert runner.sql("SELECT first_seen, last_seen FROM garments WHERE source_key = 'a'") == [
         (week(0), week(4))
     ]
 
@@ -44,116 +44,120 @@ def test_history_has_one_half_open_period_for_each_state(bench):
         ({"complete": False, "gone": {"/a"}}, ["b"]),
     ],
 )
-def test_a_missing_product_turns_inactive_only_when_it_is_known_to_be_gone(bench, crawl, active):
+def test_a_missing_product_turns_inactive_only_when_it_is_known_to_be_gone(runner, crawl, active):
     first = shop(dress("a"), dress("b"), people=[Person("Ada")], wears=[Wear("Ada", "a")])
     first.sizes.append(Size("a", "10", "bust", 90, 90))
     first.photos.append(Photo("/a.jpg", "hash", garment="a"))
-    bench.crawled(0, first)
-    assert bench.crawled(1, shop(**crawl), accept_drop=True).status == "accepted"
+    runner.crawled(0, first)
+    assert runner.crawled(1, shop(**crawl), accept_drop=True).status == "accepted"
     assert (
-        bench.sql("SELECT source_key FROM garments WHERE active AND length(source_key) = 1 ORDER BY 1")
+        runner.sql("SELECT source_key FROM garments WHERE active AND length(source_key) = 1 ORDER BY 1")
         == active
     )
-    assert bench.sql("SELECT last_seen FROM garments WHERE source_key = 'a'") == [bench.week(0)]
+    assert runner.sql("SELECT last_seen FROM garments WHERE source_key = 'a'") == [runner.week(0)]
     kept = ("garment_sizes", "wears", "image_links", "people")
-    assert [bench.sql(f"SELECT count(*) FROM {table}") for table in kept] == [[1]] * 4
+    assert [runner.sql(f"SELECT count(*) FROM {table}") for table in kept] == [[1]] * 4
 
 
-def test_a_fixed_parser_corrects_the_history_and_invents_no_change(bench):
-    bench.crawled(0, shop(dress("a", None, "first")))
-    bench.crawled(1, shop(dress("a", None, "second")))
-    look = bench.crawled(2, shop(dress("a", 40.0, "second"), reread=[dress("a", 50.0, "first")]))
-    assert look.figures["changed"] == 0
-    assert bench.sql(HISTORY.format("a")) == [
-        (bench.week(0), bench.week(1), 50, True, []),
-        (bench.week(1), None, 40, True, ["price"]),
+def test_a_fixed_parser_corrects_the_history_and_invents_no_change(runner):
+    runner.crawled(0, shop(dress("a", None, "first")))
+    runner.crawled(1, shop(dress("a", None, "second")))
+    result = runner.crawled(2, shop(dress("a", 40.0, "second"), reread=[dress("a", 50.0, "first")]))
+    assert result.figures["changed"] == 0
+    assert runner.sql(HISTORY.format("a")) == [
+        (runner.week(0), runner.week(1), 50, True, []),
+        (runner.week(1), None, 40, True, ["price"]),
     ]
 
 
-def test_a_parser_that_now_finds_colourways_dates_them_from_their_page(bench):
-    bench.crawled(0, shop(dress("a", evidence="page")))
-    look = bench.crawled(1, shop(dress("a#Red", evidence="page"), dress("a#Blue", evidence="page")))
-    assert (look.figures["new"], look.figures["gone"]) == (0, 0)
-    assert bench.sql(HISTORY.format("a#Red")) == [(bench.week(0), None, 50, True, [])]
-    assert bench.sql(HISTORY.format("a")) == [(bench.week(0), None, 50, False, [])]
+def test_a_parser_that_now_finds_colourways_dates_them_from_their_page(runner):
+    runner.crawled(0, shop(dress("a", content_hash="page")))
+    result = runner.crawled(
+        1, shop(dress("a#Red", content_hash="page"), dress("a#Blue", content_hash="page"))
+    )
+    assert (result.figures["new"], result.figures["gone"]) == (0, 0)
+    assert runner.sql(HISTORY.format("a#Red")) == [(runner.week(0), None, 50, True, [])]
+    assert runner.sql(HISTORY.format("a")) == [(runner.week(0), None, 50, False, [])]
 
 
-def test_reading_a_crawl_again_replaces_it(bench):
-    bench.crawled(0, shop(dress("a"), dress("b")))
-    bench.crawled(1, shop(dress("a", 4.0, "sale")))
-    bench.crawled(1, shop(dress("a", 40.0, "sale"), dress("b"), offline=True))
-    assert [row[2] for row in bench.sql(HISTORY.format("a"))] == [50, 40]
-    assert bench.sql(HISTORY.format("b")) == [(bench.week(0), None, 50, True, [])]
+def test_reading_a_crawl_again_replaces_it(runner):
+    runner.crawled(0, shop(dress("a"), dress("b")))
+    runner.crawled(1, shop(dress("a", 4.0, "sale")))
+    runner.crawled(1, shop(dress("a", 40.0, "sale"), dress("b"), offline=True))
+    assert [row[2] for row in runner.sql(HISTORY.format("a"))] == [50, 40]
+    assert runner.sql(HISTORY.format("b")) == [(runner.week(0), None, 50, True, [])]
 
 
-def test_a_model_who_leaves_a_page_still_wore_it_unless_she_was_misread(bench):
-    def worn_by(name, evidence):
-        return shop(dress("a", evidence=evidence), people=[Person(name, name)], wears=[Wear(name, "a")])
+def test_a_model_who_leaves_a_page_still_wore_it_unless_she_was_misread(runner):
+    def worn_by(name, content_hash):
+        return shop(
+            dress("a", content_hash=content_hash), people=[Person(name, name)], wears=[Wear(name, "a")]
+        )
 
-    bench.crawled(0, worn_by("Ada", "spring"))
-    bench.crawled(1, worn_by("Model", "autumn"))
-    bench.crawled(2, worn_by("Bea", "autumn"))
-    assert bench.sql("SELECT name, last_seen FROM people LEFT JOIN wears USING (body_id) ORDER BY 1") == [
-        ("Ada", bench.week(0)),
-        ("Bea", bench.week(2)),
+    runner.crawled(0, worn_by("Ada", "spring"))
+    runner.crawled(1, worn_by("Model", "autumn"))
+    runner.crawled(2, worn_by("Bea", "autumn"))
+    assert runner.sql("SELECT name, last_seen FROM people LEFT JOIN wears USING (body_id) ORDER BY 1") == [
+        ("Ada", runner.week(0)),
+        ("Bea", runner.week(2)),
     ]
 
 
-def test_a_photo_that_fails_stays_and_one_that_is_replaced_goes(bench):
+def test_a_photo_that_fails_stays_and_one_that_is_replaced_goes(runner):
     def photos(*names):
         return [Photo(name, name, garment="a") for name in names]
 
-    bench.crawled(0, shop(dress("a"), photos=photos("front", "back")))
-    bench.crawled(1, shop(dress("a"), photos=photos("side"), failed={"back"}))
-    assert bench.sql("SELECT origin FROM photo_files ORDER BY 1") == ["back", "side"]
+    runner.crawled(0, shop(dress("a"), photos=photos("front", "back")))
+    runner.crawled(1, shop(dress("a"), photos=photos("side"), failed={"back"}))
+    assert runner.sql("SELECT origin FROM photo_files ORDER BY 1") == ["back", "side"]
 
 
-def test_a_celebrity_whose_profile_fails_stays_and_one_who_is_gone_does_not(bench):
+def test_a_celebrity_whose_profile_fails_stays_and_one_who_is_gone_does_not(runner):
     names = ("ada", "bea", "cleo")
     photos = [Photo(name, name, person=name, category="dress") for name in names]
-    bench.crawled(0, Snapshot(people=[Person(name, name) for name in names], photos=photos))
+    runner.crawled(0, Snapshot(people=[Person(name, name) for name in names], photos=photos))
     later = Snapshot(people=[Person("ada", "ada")], photos=photos[:1], failed={"bea"}, gone={"cleo"})
-    bench.crawled(1, later)
-    assert bench.sql("SELECT name FROM people ORDER BY 1") == ["ada", "bea"]
-    assert bench.sql("SELECT origin FROM photo_files ORDER BY 1") == ["ada", "bea"]
+    runner.crawled(1, later)
+    assert runner.sql("SELECT name FROM people ORDER BY 1") == ["ada", "bea"]
+    assert runner.sql("SELECT origin FROM photo_files ORDER BY 1") == ["ada", "bea"]
 
 
-def test_an_impossible_measurement_is_rejected_and_the_rest_kept(bench):
-    bench.crawled(0, Snapshot(people=[Person("ada", height_cm=17.5, bust_cm=90)]))
-    assert bench.sql("SELECT height_cm, bust_cm FROM people") == [(None, 90)]
-    assert bench.sql("SELECT field, value FROM catalogue_rejects") == [("height", "17.5")]
+def test_an_impossible_measurement_is_rejected_and_the_rest_kept(runner):
+    runner.crawled(0, Snapshot(people=[Person("ada", height_cm=17.5, bust_cm=90)]))
+    assert runner.sql("SELECT height_cm, bust_cm FROM people") == [(None, 90)]
+    assert runner.sql("SELECT field, value FROM catalogue_rejects") == [("height", "17.5")]
 
 
 @pytest.mark.parametrize("reads", [4, pytest.param(50, marks=pytest.mark.soak)])
-def test_unchanged_reads_add_only_their_run_logs(bench, reads):
+def test_unchanged_reads_add_only_their_run_logs(runner, reads):
     def stored():
-        files = [path for path in bench.home.store.rglob("*") if path.is_file()]
-        records = Ledger.of(bench.home, "ours").records.read()
+        files = [path for path in runner.home.store.rglob("*") if path.is_file()]
+        records = SourceHistory.of(runner.home, "ours").records.read()
         return len(files), {name: rows.num_rows for name, rows in records.items()}
 
-    source = bench.files(garments="garment,category\na,dress", people="person,height\nAda,170")
-    bench.refresh(source)
+    source = runner.files(garments="garment,category\na,dress", people="person,height\nAda,170")
+    runner.refresh(source)
     first = stored()
     for _ in range(reads - 1):
-        bench.refresh(source)
+        runner.refresh(source)
     assert stored() == first
-    assert bench.sql("SELECT count(*), sum(new + changed + gone) FROM crawl_runs") == [(reads, 1)]
+    assert runner.sql("SELECT count(*), sum(new + changed + gone) FROM crawl_runs") == [(reads, 1)]
 
 
-def test_a_removed_source_keeps_its_history_and_is_no_longer_offered(bench):
-    bench.refresh(garments="garment,category,price\na,dress,50")
-    bench.refresh(garments="garment,category,price\na,dress,40")
-    del bench.sources["ours"]
-    assert bench.sql("SELECT kind, configured, active FROM sources, garments") == [("files", False, False)]
-    assert bench.sql("SELECT price FROM garment_history ORDER BY valid_from") == [50, 40]
+def test_a_removed_source_keeps_its_history_and_is_no_longer_offered(runner):
+    runner.refresh(garments="garment,category,price\na,dress,50")
+    runner.refresh(garments="garment,category,price\na,dress,40")
+    del runner.sources["ours"]
+    assert runner.sql("SELECT kind, configured, active FROM sources, garments") == [("files", False, False)]
+    assert runner.sql("SELECT price FROM garment_history ORDER BY valid_from") == [50, 40]
 
 
 @pytest.mark.parametrize("damaged", ["result.json", "*/garments.parquet"])
-def test_a_damaged_ledger_is_never_written_over(bench, damaged):
-    bench.crawled(0, shop())
-    folder = Ledger.of(bench.home, "shop").records.folder
+def test_a_damaged_history_is_never_written_over(runner, damaged):
+    runner.crawled(0, shop())
+    folder = SourceHistory.of(runner.home, "shop").records.folder
     next(folder.glob(damaged)).write_bytes(b"{")
     before = sorted(folder.rglob("*"))
     with pytest.raises(UserError, match="Restore it from a backup"):
-        bench.crawled(1, shop())
+        runner.crawled(1, shop())
     assert sorted(folder.rglob("*")) == before
