@@ -80,9 +80,8 @@ def accept_or_refuse(
 def _plausible(person: Person, rejects: list[Reject]) -> Person:
     """The person without the measurements that no adult has, which are added to `rejects`."""
     for name in PLAUSIBLE:
-        if (
-            value := getattr(person, field := f"{name}_kg" if name == "weight" else f"{name}_cm")
-        ) is not None:
+        field = f"{name}_kg" if name == "weight" else f"{name}_cm"
+        if (value := getattr(person, field)) is not None:
             try:
                 check_plausible(name, value)
             except UnitError as error:

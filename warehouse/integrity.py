@@ -25,18 +25,14 @@ class Failures:
 
 
 def rules_of(table: Table) -> list[str]:
-    applies = {
-        "key": bool(table.key),
-        "references": any(column.references for column in table.columns),
-        "plausible": any(column.plausible for column in table.columns),
-    }
+    has_range = any(column.plausible for column in table.columns)
+    applies = {"key": table.key, "references": table.references, "plausible": has_range}
     return [rule for rule in RULES if applies[rule]]
 
 
 def find_failures(table: Table, files: Mapping[str, Path]) -> dict[str, Failures]:
     """Apply a table's rules to its Parquet file. `files` also holds the tables that it refers to."""
-
-    read = {table.name, *((column.references or "").partition(".")[0] for column in table.columns)}
+    read = {table.name, *(target.partition(".")[0] for target in table.references.values())}
     return _find_failures(table, frozenset((name, path) for name, path in files.items() if name in read))
 
 

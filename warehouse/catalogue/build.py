@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from warehouse.history.store import SourceHistory
 from warehouse.history.tables import RECORD_TABLES, REJECTS, RUNS, Tables, as_table
@@ -15,9 +14,7 @@ from warehouse.schema import Table
 from warehouse.sql import session
 from warehouse.tables import catalogue
 
-_DECLARED = [
-    table for table in vars(catalogue).values() if isinstance(table, Table) and table.name != "rejects"
-]
+_DECLARED = [t for t in vars(catalogue).values() if isinstance(t, Table) and t.name != "rejects"]
 TABLES = tuple(dict.fromkeys([catalogue.GARMENTS, *_DECLARED]))  # The first table carries the stage's checks.
 
 
@@ -35,38 +32,30 @@ def gather(
     parts = {table.name: [_with_source(None, table.empty())] for table in (*RECORD_TABLES, RUNS)}
     for history in SourceHistory.all(home):
         name = history.source
-        sources.append(
-            (configured.get(name) or history.log.notes()) | {"source": name, "configured": name in configured}
-        )
+        settings = configured.get(name) or history.log.notes()
+        sources.append(settings | {"source": name, "configured": name in configured})
         for table, rows in (*history.records.read().items(), *history.log.read().items()):
             if table in parts:
                 parts[table].append(_with_source(name, rows))
     stored = {table: pa.concat_tables(rows) for table, rows in parts.items()}
     keyed = pa.array([source.get("kind") in keyed_kinds for source in sources], pa.bool_())
     stored["sources"] = catalogue.SOURCES.from_rows(sources).append_column("keyed", keyed)
-    stored["aliases"], rejects = with_body_ids(
-        update_aliases(home, stored["people"], stored["sources"]), overrides
-    )
+    aliases = update_aliases(home, stored["people"], stored["sources"])
+    stored["aliases"], rejects = with_body_ids(aliases, overrides)
     stored["rejects"] = pa.concat_tables([stored["rejects"], _with_source(None, as_table(REJECTS, rejects))])
     return stored
 
 
 def build_catalogue(stored: Tables, size_rank: Callable[[str], float | None]) -> dict[Table, pa.Table]:
     """The catalogue's tables, from what `gather` returned. `size_rank` orders size labels."""
-    labels = pc.unique(
-        pa.concat_tables([stored[name].select(["size"]) for name in ("sizes", "wears")])["size"]
-    ).drop_null()
-    ranks = pa.table(
-        {"size": labels, "size_rank": pa.array(map(size_rank, labels.to_pylist()), pa.float64())}
-    )
-    garments, references, records = (
-        Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
-        for name in ("garments", "references", "records")
-    )
+    labels = list({size for name in ("sizes", "wears") for size in stored[name]["size"].unique().to_pylist()})
+    ranks = pa.array([size_rank(label) if label else None for label in labels], pa.float64())
+    size_ranks = pa.table({"size": pa.array(labels, pa.string()), "size_rank": ranks})
+    sql = {path.stem: path.read_text(encoding="utf-8") for path in Path(__file__).parent.glob("*.sql")}
     referring = [table for table in RECORD_TABLES if table.references and table is not REJECTS]
-    with session(size_ranks=ranks, **{f"all_{name}": rows for name, rows in stored.items()}) as connection:
-        for sql in (garments, _mentions_sql(referring), references, *map(_linked_sql, referring), records):
-            connection.execute(sql)
+    steps = [sql["garments"], _mentions_sql(referring), sql["references"], *map(_linked_sql, referring)]
+    with session(size_ranks=size_ranks, **{f"all_{name}": t for name, t in stored.items()}) as connection:
+        connection.execute(";\n".join([*steps, sql["records"]]))
         return {t: connection.table(t.name).to_arrow_table().select(t.schema.names) for t in TABLES}
 
 
@@ -81,13 +70,9 @@ def _mentions_sql(tables: list[Table]) -> str:
 
 def _linked_sql(table: Table) -> str:
     """Creates `linked_TABLE`: the records whose keys all resolve, with each key's id in a column `KEY_id`."""
-    ids = ", ".join(
-        f"id_of('{kind}', r.source, r.{name}) AS {name}_id" for name, kind in table.references.items()
-    )
-    resolves = " AND ".join(f"({name} IS NULL OR {name}_id IS NOT NULL)" for name in table.references)
-    return (
-        f"CREATE TABLE linked_{table.name} AS FROM (SELECT *, {ids} FROM all_{table.name} r) WHERE {resolves}"
-    )
+    ids = ", ".join(f"id_of('{kind}', r.source, r.{key}) {key}_id" for key, kind in table.references.items())
+    found = " AND ".join(f"({key} IS NULL OR {key}_id IS NOT NULL)" for key in table.references)
+    return f"CREATE TABLE linked_{table.name} AS FROM (SELECT *, {ids} FROM all_{table.name} r) WHERE {found}"
 
 
 def _with_source(source: str | None, rows: pa.Table) -> pa.Table:

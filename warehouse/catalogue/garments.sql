@@ -17,26 +17,18 @@ WINDOW garment AS (PARTITION BY garment_id)
 QUALIFY valid_from = max(valid_from) OVER garment;
 
 CREATE TABLE garment_history AS
-WITH compared AS (
-    SELECT
-        garment_id, valid_from, category, name, brand, colour, description, price, currency, in_stock, active,
-        row_number() OVER in_time = 1 AS is_first,
-        list_filter([
-            if(category IS DISTINCT FROM lag(category) OVER in_time, 'category', NULL),
-            if(name IS DISTINCT FROM lag(name) OVER in_time, 'name', NULL),
-            if(brand IS DISTINCT FROM lag(brand) OVER in_time, 'brand', NULL),
-            if(colour IS DISTINCT FROM lag(colour) OVER in_time, 'colour', NULL),
-            if(description IS DISTINCT FROM lag(description) OVER in_time, 'description', NULL),
-            if(price IS DISTINCT FROM lag(price) OVER in_time, 'price', NULL),
-            if(currency IS DISTINCT FROM lag(currency) OVER in_time, 'currency', NULL),
-            if(in_stock IS DISTINCT FROM lag(in_stock) OVER in_time, 'in_stock', NULL),
-            if(active IS DISTINCT FROM lag(active) OVER in_time, 'active', NULL)
-        ], lambda field: field IS NOT NULL) AS changed
+WITH states AS (
+    SELECT garment_id, valid_from, category, name, brand, colour, description, price, currency, in_stock, active
     FROM versions
-    WINDOW in_time AS (PARTITION BY garment_id ORDER BY valid_from)
+), compared AS (
+    -- `changed` lists the names of the columns that differ from the version before.
+    SELECT *, row_number() OVER in_time = 1 AS is_first, list_filter(
+        [UNPACK(if(COLUMNS(*) IS DISTINCT FROM lag(COLUMNS(*)) OVER in_time, alias(COLUMNS(*)), NULL))],
+        lambda field: field <> 'valid_from'
+    ) AS changed
+    FROM states WINDOW in_time AS (PARTITION BY garment_id ORDER BY valid_from)
 )
 SELECT
-    * EXCLUDE (is_first) REPLACE (if(is_first, [], changed) AS changed),
+    * REPLACE (if(is_first, [], changed) AS changed),
     lead(valid_from) OVER (PARTITION BY garment_id ORDER BY valid_from) AS valid_to
-FROM compared
-WHERE is_first OR len(changed) > 0;
+FROM compared WHERE is_first OR len(changed) > 0;

@@ -15,9 +15,8 @@ SELECT kind, source, key, coalesce(own.id, by_id.id, elsewhere.id) AS id
 FROM (SELECT DISTINCT kind, source, key FROM mentions WHERE key IS NOT NULL)
 LEFT JOIN known AS own USING (kind, source, key)
 LEFT JOIN (SELECT kind, written_id AS key, id FROM known) AS by_id USING (kind, key)
-LEFT JOIN (
-    SELECT kind, key, min(id) AS id FROM known GROUP BY ALL HAVING min(id) = max(id)
-) AS elsewhere USING (kind, key);
+LEFT JOIN (SELECT kind, key, min(id) AS id FROM known GROUP BY ALL HAVING min(id) = max(id)) AS elsewhere
+    USING (kind, key);
 
 CREATE MACRO id_of(k, s, written) AS (SELECT min(id) FROM resolved WHERE kind = k AND source = s AND key = written);
 

@@ -31,8 +31,7 @@ def propose(
     source: str, old: Tables, snapshot: Snapshot, seen_at: datetime, tombstones: Tombstones
 ) -> Proposal:
     new = _as_tables(snapshot)
-    known = set(old["people"]["key"].to_pylist())
-    new, forgotten_photos = without_forgotten(new, source, tombstones, living=known)
+    new, forgotten_photos = without_forgotten(new, source, tombstones, set(old["people"]["key"].to_pylist()))
     run = {"seen_at": seen_at, "complete": snapshot.complete, "authoritative": snapshot.authoritative}
     with session(
         this_run=pa.Table.from_pylist([run]),

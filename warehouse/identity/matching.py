@@ -60,8 +60,8 @@ class PeopleIndex:
         distances: dict[str, float] = {}
         for known in self._by_name.get(new.name, ()):
             if _may_be_one(new, known):
-                canonical_id, apart = self._canonical_id[known.alias], gaps(new.person, known.person)
-                distance = fmean(apart) if len(apart) >= MIN_MEASUREMENTS else 1.0
+                canonical_id, differences = self._canonical_id[known.alias], gaps(new.person, known.person)
+                distance = fmean(differences) if len(differences) >= MIN_MEASUREMENTS else 1.0
                 distances[canonical_id] = min(distance, distances.get(canonical_id, 1.0))
         nearest = sorted(distances, key=distances.__getitem__)
         if len(nearest) == 1 or (nearest and distances[nearest[0]] < distances[nearest[1]]):
@@ -74,16 +74,16 @@ class PeopleIndex:
 
 def _may_be_one(new: Description, known: Description) -> bool:
     """Whether two descriptions under one name fit one body. Across sources, a first name says little."""
-    apart = gaps(new.person, known.person)
+    differences = gaps(new.person, known.person)
     if new.source == known.source:
         # `A-1` and `a1` may be two keys, so where a file lists both, their measurements must agree.
         side_by_side = new.keyed and new.listed and known.listed
-        return max(apart, default=0) <= 1 and (not side_by_side or len(apart) >= MIN_MEASUREMENTS)
+        return max(differences, default=0) <= 1 and (not side_by_side or len(differences) >= MIN_MEASUREMENTS)
     if new.keyed and known.keyed:
         return False
     if is_full_name(new.person.name or ""):
-        return max(apart, default=0) <= 1
-    return len(apart) >= MIN_MEASUREMENTS and max(apart) <= NEARLY_EQUAL
+        return max(differences, default=0) <= 1
+    return len(differences) >= MIN_MEASUREMENTS and max(differences) <= NEARLY_EQUAL
 
 
 def _is_respelling(name: str, other: str) -> bool:

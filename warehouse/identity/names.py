@@ -8,7 +8,7 @@ from warehouse.records import Person
 # Two statements of one body differ by rounding to inches, or by a new tape. Among the release's models,
 # namesakes differ by 4 cm or more in height, or by 8 cm in a girth.
 HEIGHT_TOLERANCE_CM = 2.6
-GIRTH_TOLERANCE_CM = 5.1
+_TOLERANCES = {"height_cm": HEIGHT_TOLERANCE_CM, "bust_cm": 5.1, "waist_cm": 5.1, "hips_cm": 5.1}
 
 WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 
@@ -32,13 +32,8 @@ def is_full_name(name: str) -> bool:
 
 def gaps(one: Person, other: Person) -> list[float]:
     """The differences in the measurements that both state, each as a share of its tolerance."""
-    pairs = (
-        (one.height_cm, other.height_cm, HEIGHT_TOLERANCE_CM),
-        (one.bust_cm, other.bust_cm, GIRTH_TOLERANCE_CM),
-        (one.waist_cm, other.waist_cm, GIRTH_TOLERANCE_CM),
-        (one.hips_cm, other.hips_cm, GIRTH_TOLERANCE_CM),
-    )
-    return [abs(mine - hers) / tolerance for mine, hers, tolerance in pairs if mine and hers]
+    pairs = ((getattr(one, field), getattr(other, field), limit) for field, limit in _TOLERANCES.items())
+    return [abs(first - second) / limit for first, second, limit in pairs if first and second]
 
 
 def same_body(one: Person, other: Person) -> bool:

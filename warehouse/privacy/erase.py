@@ -57,9 +57,7 @@ def without_forgotten(
         reason = f"{strangers} new descriptions of people were left out, since they match someone forgotten"
         notice = as_table(REJECTS, [Reject(source, None, None, reason)])
         kept["rejects"] = pa.concat_tables([kept["rejects"], notice])
-    unnamed = {
-        name: table if name == "people" else _unnamed(table, tombstones) for name, table in kept.items()
-    }
+    unnamed = {name: rows if name == "people" else _unnamed(rows, tombstones) for name, rows in kept.items()}
     return unnamed, _hashes(tables["photos"]) - _hashes(kept["photos"])
 
 

@@ -28,7 +28,7 @@ class PhotoStore:
         path = self.path(sha256)
         content = path.read_bytes() if path.exists() else b""
         if hashlib.sha256(content).hexdigest() != sha256:
-            # A damaged copy would stop its source from storing a good one.
+            # Deleted so that its source stores a good copy on the next run.
             path.unlink(missing_ok=True)
             raise UserError(
                 f"The stored photo {path} is missing or damaged. "
