@@ -1,9 +1,9 @@
-"""dressform.toml: one typed model, made of the sections that sit beside the code they configure."""
+"""dressform.toml: one typed model. Each section is defined beside the code that it configures."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, Field, HttpUrl, StringConstraints, ValidationError, field_validator
 from pydantic_core import ErrorDetails
@@ -22,7 +22,6 @@ from models.style.settings import StyleSettings
 from warehouse.errors import UserError
 from warehouse.home import Home
 
-Section = TypeVar("Section", bound=BaseModel)
 SourceName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=64)]
 
 
@@ -58,9 +57,6 @@ class Settings(BaseModel, extra="forbid", frozen=True):
                 raise ValueError(f"`{first[name.lower()]}` and `{name}` differ only in case. Rename one.")
         return sources
 
-    def section(self, kind: type[Section]) -> Section:
-        return next(value for _, value in self if isinstance(value, kind))
-
 
 def load_settings(home: Home, overrides: Mapping[str, Any] | None = None) -> Settings:
     """Read a home's settings, with `overrides` merged onto them key by key."""
@@ -82,7 +78,7 @@ def load_settings(home: Home, overrides: Mapping[str, Any] | None = None) -> Set
 
 
 def settings_or_defaults(home: Home) -> Settings:
-    """For what also works with no dressform.toml, such as asking a warehouse that was copied here."""
+    """For commands that work with no dressform.toml too, such as a query of a copied warehouse."""
     return load_settings(home) if home.settings_file.exists() else Settings()
 
 

@@ -13,11 +13,7 @@ from warehouse.home import HOME_VARIABLE, Home
 @dg.definitions
 def defs() -> dg.Definitions:
     home = Home.find()
-    if (
-        HOME_VARIABLE not in os.environ
-        and not home.settings_file.exists()
-        and (home.root / DEMO_HOME).is_dir()
-    ):
+    if not (HOME_VARIABLE in os.environ or home.settings_file.exists()) and (home.root / DEMO_HOME).is_dir():
         home = Home.find(DEMO_HOME)
     # With no settings file the graph still loads, and a run says how to write one.
     return build_definitions(home, settings_or_defaults(home))

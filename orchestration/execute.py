@@ -1,4 +1,4 @@
-"""Running the pipeline in this process, with its history where the Dagster UI finds it."""
+"""Runs the pipeline in this process, and logs to the home's Dagster instance, where the UI shows it."""
 
 import shutil
 import sqlite3
@@ -8,15 +8,13 @@ from difflib import get_close_matches
 from typing import Any
 
 import dagster as dg
-from filelock import FileLock
 from sqlalchemy.exc import OperationalError
 
 from assets.runtime.failures import DISK_FULL
 from assets.settings import load_settings
-from orchestration.instance import dagster_home
+from orchestration.instance import open_instance
 from orchestration.outcome import Outcome, outcome_of
 from orchestration.pipeline import build_definitions
-from orchestration.schedules import whole
 from warehouse.errors import UserError
 from warehouse.home import Home
 
@@ -37,25 +35,16 @@ def execute(
         "resources": {"dressform": {"config": {**(overrides or {}), "accept_drop": list(accept_drop)}}},
     }
     try:
-        return _run(home, definitions, config, keys)
+        with open_instance(home) as instance:
+            result = definitions.resolve_job_def("everything").execute_in_process(
+                config, instance=instance, raise_on_error=False, asset_selection=keys
+            )
+            outcome = outcome_of(instance, result.run_id)
     except (OSError, OperationalError, sqlite3.OperationalError) as error:
         # Dagster cannot report that its own log is out of room, and SQLite may call it any I/O error.
         if shutil.disk_usage(home.root).free < NEARLY_FULL_BYTES:
             raise UserError(DISK_FULL) from error
         raise
-
-
-def _run(
-    home: Home, definitions: dg.Definitions, config: Mapping[str, Any], keys: list[dg.AssetKey] | None
-) -> Outcome:
-    folder = dagster_home(home)
-    # Two first runs would otherwise race to create Dagster's databases.
-    with FileLock(folder / "opening.lock"):
-        instance = dg.DagsterInstance.from_config(str(folder))
-    with instance:
-        job = definitions.resolve_job_def("everything")
-        result = job.execute_in_process(config, instance=instance, raise_on_error=False, asset_selection=keys)
-        outcome = outcome_of(instance, result.run_id)
     if not (result.success or outcome.errors):
         outcome.errors.append("The run was stopped. Run it again to finish; the last release stays.")
     return outcome
@@ -67,7 +56,7 @@ def _selected(definitions: dg.Definitions, select: str) -> list[dg.AssetKey]:
     for term in filter(None, map(str.strip, select.split(","))):
         try:
             with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
-                found = whole(dg.AssetSelection.from_string(term)).resolve(graph)
+                found = dg.AssetSelection.from_string(term).required_multi_asset_neighbors().resolve(graph)
         except dg.DagsterError:
             found = set()
         if not found:

@@ -1,4 +1,4 @@
-"""How a run went, in words, for the terminal and the webhook."""
+"""Summarises a run's event log for the terminal and the webhook."""
 
 import json
 from dataclasses import dataclass, field
@@ -18,20 +18,17 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     """Failed checks that stopped nothing."""
     needs: list[str] = field(default_factory=list)
-    """What each stage that had too little input lacks."""
+    """The missing input of each stage that had too little."""
     published: bool = False
 
 
 def outcome_of(instance: dg.DagsterInstance, run_id: str) -> Outcome:
     kinds = dg.DagsterEventType
-    wanted = {
-        kinds.STEP_FAILURE,
-        kinds.RESOURCE_INIT_FAILURE,
-        kinds.ASSET_CHECK_EVALUATION,
-        kinds.STEP_SUCCESS,
-    }
+    failures = {kinds.STEP_FAILURE, kinds.RESOURCE_INIT_FAILURE}
     outcome = Outcome()
-    for entry in instance.all_logs(run_id, of_type=wanted):
+    for entry in instance.all_logs(
+        run_id, of_type={*failures, kinds.ASSET_CHECK_EVALUATION, kinds.STEP_SUCCESS}
+    ):
         event = entry.get_dagster_event()
         if event.is_step_success:
             outcome.published |= event.step_key == "publish"
@@ -51,7 +48,7 @@ def _failure(event: dg.DagsterEvent) -> str:
     assert error is not None
     while error.cause and error.cls_name != "Failure":
         error = error.cause
-    # A Failure already says what to do. Anything else is a fault of ours, and its traceback is the report.
+    # A Failure already says what to do. Anything else is a bug, so its traceback is shown.
     text = error.message.partition(": ")[2] if error.cls_name == "Failure" else error.to_string()
     return f"{event.step_key}: {text.strip()}" if event.is_step_failure else text.strip()
 

@@ -1,6 +1,7 @@
 """The last assets: the report and the warehouse, published in one step."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import dagster as dg
 
@@ -16,28 +17,15 @@ from warehouse.store.results import digest
 def publishing_assets() -> dg.AssetsDefinition:
     tables = [table.name for table in published_tables()]
     version = digest(code_fingerprints(__name__))  # covers the macros and the report's templates
-
-    @dg.multi_asset(
-        specs=[
-            dg.AssetSpec(
-                "report",
-                deps=tables,
-                description="One page on the bodies, the models and the crawls. It needs no network.",
-                group_name="publishing",
-                kinds={"html"},
-                code_version=version,
-            ),
-            dg.AssetSpec(
-                "warehouse",
-                deps=["report"],
-                description="The DuckDB file, the Parquet files and the report, swapped in at once.",
-                group_name="publishing",
-                kinds={"duckdb", "parquet"},
-                code_version=version,
-            ),
-        ],
-        required_resource_keys={"dressform"},
+    shared: dict[str, Any] = {"group_name": "publishing", "code_version": version}
+    about_report = "One page on the bodies, the models and the crawls. It needs no network."
+    about_warehouse = "The DuckDB file, the Parquet files and the report, swapped in at once."
+    report = dg.AssetSpec("report", deps=tables, description=about_report, kinds={"html"}, **shared)
+    warehouse = dg.AssetSpec(
+        "warehouse", deps=[report], description=about_warehouse, kinds={"duckdb", "parquet"}, **shared
     )
+
+    @dg.multi_asset(specs=[report, warehouse], required_resource_keys={"dressform"})
     def publish(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
         from orchestration.web.report import write_report
 

@@ -1,4 +1,4 @@
-"""The one Dagster resource: for the length of a run, the locked home and its settings."""
+"""The Dagster resource, which locks the home and loads its settings for the length of a run."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -25,7 +25,7 @@ from warehouse.store.files import write_atomically
 
 def run_resource(home: Home) -> dg.ResourceDefinition:
     accept_drop = dg.Field(
-        [str], default_value=[], description="Sources whose loss of products is real. Covers this run only."
+        [str], default_value=[], description="Sources to accept in this run despite many lost products."
     )
 
     @dg.resource(
@@ -47,7 +47,7 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
                 run = Run(home, load_settings(home, overrides), accepted)
                 if unknown := set(accepted) - set(run.settings.sources):
                     raise UserError(f"Cannot accept a drop for `{min(unknown)}`: there is no such source.")
-                held.enter_context(_on_record(run, context.instance, context.run.run_id))
+                held.enter_context(_recorded_as_running(run, context.instance, context.run.run_id))
                 home.results.keep_only([stage.name for stage in declared_in(assets, Stage)])
                 erase_forgotten(home)
             held.callback(run.workers.close)
@@ -63,8 +63,8 @@ def waiting_marker(home: Home, job: str) -> Path:
 
 
 @contextmanager
-def _on_record(run: Run, instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
-    """Note which run holds the home. A killed one shows as started for ever, so the next closes it."""
+def _recorded_as_running(run: Run, instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
+    """Record which run holds the home, so that the next run can mark it as failed if it is killed."""
     marker = run.home.store / "running"
     killed = instance.get_run_by_id(marker.read_text()) if marker.exists() else None
     if killed and not killed.is_finished:

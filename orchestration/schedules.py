@@ -13,26 +13,23 @@ from warehouse.errors import UserError
 from warehouse.home import Home
 
 
-def whole(selection: dg.AssetSelection) -> dg.AssetSelection:
-    """A selection, widened to the tables that are made together with those in it."""
-    return selection.required_multi_asset_neighbors()
-
-
 def jobs_and_schedules(home: Home, settings: Settings) -> tuple[list[Any], list[dg.ScheduleDefinition]]:
     jobs = [
         dg.define_asset_job("everything", description="Read every source, refresh every stage, and publish."),
         dg.define_asset_job(
             "retrain",
-            whole(dg.AssetSelection.groups("recommender").downstream()),
+            dg.AssetSelection.groups("recommender").downstream().required_multi_asset_neighbors(),
             description="Train and evaluate on the stored tables, and publish. Reads no source.",
         ),
     ]
     schedules = []
+    stages = dg.AssetSelection.all() - dg.AssetSelection.groups("sources")
     for name, source in settings.sources.items():
         job = dg.define_asset_job(
             f"refresh_{name}",
-            whole(dg.AssetSelection.assets(["sources", name]).downstream()),
-            description=f"Read `{name}` again, refresh what depends on it, and publish.",
+            # Stages that follow no source are included, since their code or settings may have changed.
+            stages | dg.AssetSelection.assets(["sources", name]),
+            description=f"Read `{name}` again, refresh every stage, and publish.",
         )
         jobs.append(job)
         if source.schedule:
@@ -46,7 +43,7 @@ def _schedule(home: Home, name: str, source: Source, job: Any) -> dg.ScheduleDef
             with FileLock(waiting_marker(home, job.name), blocking=False):
                 return dg.RunRequest()
         except Timeout:
-            return dg.SkipReason("A run for this source is already waiting its turn.")
+            return dg.SkipReason("A run for this source is already waiting for the home.")
 
     try:
         return dg.schedule(

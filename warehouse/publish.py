@@ -20,8 +20,8 @@ from warehouse.store.results import Result
 
 ReportWriter = Callable[[DuckDBPyConnection, Path, Home], object]
 
-SEAL = "checksums.json"
-"""Written last: a release without it was never published, and one that differs from it was written to."""
+CHECKSUMS = "checksums.json"
+"""Written last. A release without it is unfinished, and one that differs from it was edited by a user."""
 
 
 def publish(home: Home, write_report: ReportWriter) -> Path:
@@ -49,21 +49,21 @@ def publish(home: Home, write_report: ReportWriter) -> Path:
 
 
 def remove_old_releases(home: Home, keep: int = 0) -> list[Path]:
-    """Remove all but the live release and the `keep` before it. Return those spared as somebody's work."""
+    """Remove all but the live release and the `keep` before it. Edited ones stay, and are returned."""
     live = (home.store / "current").resolve()
-    spared = []
+    edited = []
     for release in sorted((home.store / "releases").glob("*/"), reverse=True):
-        sealed = (release / SEAL).exists()
+        complete = (release / CHECKSUMS).exists()
         if release.resolve() == live:
             continue
-        if sealed and keep:
+        if complete and keep:
             keep -= 1
-        elif sealed and _was_written_to(release, home):
-            spared.append(release)
+        elif complete and _was_written_to(release, home):
+            edited.append(release)
         else:
-            (release / SEAL).unlink(missing_ok=True)
+            (release / CHECKSUMS).unlink(missing_ok=True)
             shutil.rmtree(release)
-    return spared
+    return edited
 
 
 def _build(release: Path, home: Home, files: dict[str, Path], write_report: ReportWriter) -> None:
@@ -79,11 +79,11 @@ def _build(release: Path, home: Home, files: dict[str, Path], write_report: Repo
     checksums = _checksums(release)
     for name in checksums:
         flush(release / name)
-    write_atomically(release / SEAL, json.dumps(checksums).encode())
+    write_atomically(release / CHECKSUMS, json.dumps(checksums).encode())
 
 
 def _checksums(release: Path) -> dict[str, str]:
-    files = (path for path in release.rglob("*") if path.is_file() and path.name != SEAL)
+    files = (path for path in release.rglob("*") if path.is_file() and path.name != CHECKSUMS)
     return {str(path.relative_to(release)): checksum(path) for path in files}
 
 
@@ -94,24 +94,24 @@ def _was_written_to(release: Path, home: Home) -> bool:
             try:
                 fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except (BlockingIOError, PermissionError):
-                return True  # Open for writing now, so it still may be.
-    return not _checksums(release).items() <= json.loads((release / SEAL).read_bytes()).items()
+                return True  # Another program has it open for writing, and may yet change it.
+    return not _checksums(release).items() <= json.loads((release / CHECKSUMS).read_bytes()).items()
 
 
 def _checked_files(home: Home) -> dict[str, Path]:
-    """Each table's file, once all are present, up to date, and sound in their keys and references."""
-    holders = home.results.by_table()
-    if missing := [table.name for table in published_tables() if table.name not in holders]:
+    """Each table's file, once all are present and up to date, with unique keys and valid references."""
+    results = home.results.by_table()
+    if missing := [table.name for table in published_tables() if table.name not in results]:
         raise UserError(f"Cannot publish before these are made: {', '.join(missing)}. Run everything.")
-    used = {holder.stage: holder for name, holder in holders.items() if name in registry()}
-    outdated = [next(iter(result.outputs)) for result in used.values() if _is_outdated(result, holders)]
+    used = {result.stage: result for name, result in results.items() if name in registry()}
+    outdated = [next(iter(result.outputs)) for result in used.values() if _is_outdated(result, results)]
     if outdated:
         selection = ",".join(f"{name}*" for name in outdated)
         raise UserError(
             f"Cannot publish tables made from outdated or damaged inputs: {', '.join(outdated)}. "
             f"Rerun them and what follows: dressform run --select '{selection}'"
         )
-    files = {name: holder.path(name) for name, holder in holders.items()}
+    files = {name: result.path(name) for name, result in results.items()}
     for table in published_tables():
         for rule, failures in find_failures(table, files).items():
             if failures.count and rule != "plausible":
@@ -122,8 +122,8 @@ def _checked_files(home: Home) -> dict[str, Path]:
     return files
 
 
-def _is_outdated(result: Result, holders: dict[str, Result]) -> bool:
+def _is_outdated(result: Result, results: dict[str, Result]) -> bool:
     return not result.is_intact() or any(
-        name not in holders or not read.items() <= holders[name].outputs[name].items()
+        name not in results or not read.items() <= results[name].outputs[name].items()
         for name, read in result.inputs.items()
     )

@@ -1,4 +1,4 @@
-"""Turning the faults that users can put right into Dagster failures that say how."""
+"""Turns the errors that users can fix into Dagster failures with a plain message and no traceback."""
 
 import errno
 from collections.abc import Iterator
@@ -20,10 +20,10 @@ def explained() -> Iterator[None]:
     except (UserError, ModelError) as error:
         raise dg.Failure(str(error), allow_retries=False) from None
     except (OSError, duckdb.Error) as error:
-        # DuckDB and Arrow pass on the system's words, but not its error number.
+        # DuckDB and Arrow keep the operating system's message, but not its error number.
         full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or "No space left" in str(error)
         if full:
             raise dg.Failure(DISK_FULL, allow_retries=False) from None
         if isinstance(error, OSError | duckdb.IOException):
-            raise dg.Failure(f"{error}. Put that right and run again.", allow_retries=False) from None
+            raise dg.Failure(f"{error}. Fix that and run again.", allow_retries=False) from None
         raise

@@ -28,16 +28,16 @@ def code_fingerprints(module: str) -> dict[str, str]:
     seen, waiting = {NOT_FOLLOWED, ""}, {module}
     while waiting:
         seen.add(name := waiting.pop())
-        files, imports = _read_module(name)
+        files, imports = _read_module(ROOT, name)
         hashes |= files
         waiting |= imports - seen
     return hashes
 
 
 @cache
-def _read_module(name: str) -> tuple[dict[str, str], set[str]]:
+def _read_module(root: Path, name: str) -> tuple[dict[str, str], set[str]]:
     """The hashes of a module and of its data files, and the dotted names that it imports."""
-    base = ROOT.joinpath(*name.split("."))
+    base = root.joinpath(*name.split("."))
     path = base / "__init__.py" if base.is_dir() else base.with_suffix(".py")
     if name.partition(".")[0] not in PACKAGES or not path.is_file():
         return {}, set()
@@ -61,7 +61,7 @@ def _read_module(name: str) -> tuple[dict[str, str], set[str]]:
     hashes = {path: digest(syntax(ast.parse(path.read_bytes())))}
     if names & {"__file__", "__name__"}:
         hashes |= _hash_data_files(path.parent)
-    return {file.relative_to(ROOT).as_posix(): value for file, value in hashes.items()}, imports
+    return {file.relative_to(root).as_posix(): value for file, value in hashes.items()}, imports
 
 
 def _hash_data_files(folder: Path) -> Iterator[tuple[Path, str]]:

@@ -3,8 +3,8 @@
 import hashlib
 import shutil
 import time
-from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import islice, tee
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from warehouse.store.results import Rows, digest
 KEY = "_key"
 PART_ROWS = 1024
 PART_SECONDS = 10.0
-"""A part is committed after this long at the latest: the most work that a killed run loses."""
+"""Results are saved at least this often, which limits the work that a killed run loses."""
 
 
 def map_photos(
@@ -40,45 +40,41 @@ def map_photos(
 
     `function` takes a list of rows, each with the bytes of its `sha256` added as `photo`, and returns
     one dict of `schema` for each. A result is cached under the whole row and `version`, which must hold
-    the function's version, weights and settings. The answer has the `keep` columns of `work` and those
-    of `schema`, one row for each distinct row of `work`, in no particular order.
+    the function's version, weights and settings. The returned dataset has the `keep` columns of `work`
+    and those of `schema`, one row for each distinct row of `work`, in no particular order.
     """
-    answer = pa.schema([*(work.schema.field(column) for column in keep), *schema])
-    cache = _Cache(run.home.cache / name, answer.append(pa.field(KEY, pa.binary())), version)
+    returned = pa.schema([*(work.schema.field(column) for column in keep), *schema])
+    cache = _Cache(run.home.cache / name, returned.append(pa.field(KEY, pa.binary())), version)
     wanted = {_key(row) for row in _rows(work)}
     missing = wanted - cache.retain(wanted)
     if not missing:
-        return cache.dataset(answer)
+        return cache.dataset(returned)
 
     run.say(f"{name}: {len(missing):,} new of {len(wanted):,}")
     advance = run.progress(name, len(missing))
-    labels: deque[Batch] = deque()
 
-    def batches() -> Iterator[Batch]:
-        batch: Batch = []
-        batch_labels: Batch = []
+    def new_rows() -> Iterator[dict[str, Any]]:
         for row in _rows(work):
             if (key := _key(row)) in missing:
                 missing.remove(key)
-                batch_labels.append({KEY: key} | {column: row[column] for column in keep})
-                batch.append(row | {"photo": run.home.photos.read(row["sha256"])} if read_photos else row)
-                if len(batch) == batch_size or not missing:
-                    labels.append(batch_labels)
-                    yield batch
-                    batch, batch_labels = [], []
+                yield row | {KEY: key}
 
+    to_send, to_label = tee(new_rows())
+    if read_photos:
+        to_send = (row | {"photo": run.home.photos.read(row["sha256"])} for row in to_send)
     finished: Batch = []
-    committed = time.monotonic()
+    saved_at = time.monotonic()
     try:
-        for results in run.workers.map(function, batches()):
-            finished += [result | label for result, label in zip(results, labels.popleft(), strict=True)]
+        for results in run.workers.map(function, iter(lambda: list(islice(to_send, batch_size)), [])):
+            for result, row in zip(results, islice(to_label, batch_size), strict=True):
+                finished.append(result | {column: row[column] for column in (KEY, *keep)})
             advance(len(results))
-            if len(finished) >= PART_ROWS or time.monotonic() - committed > PART_SECONDS:
-                cache.add(pa.Table.from_pylist(finished, cache.schema))
-                finished, committed = [], time.monotonic()
+            if len(finished) >= PART_ROWS or time.monotonic() - saved_at > PART_SECONDS:
+                add_part(cache.folder, pa.Table.from_pylist(finished, cache.schema))
+                finished, saved_at = [], time.monotonic()
     finally:
-        cache.add(pa.Table.from_pylist(finished, cache.schema))
-    return cache.dataset(answer)
+        add_part(cache.folder, pa.Table.from_pylist(finished, cache.schema))
+    return cache.dataset(returned)
 
 
 def _rows(work: Rows) -> Iterator[dict[str, Any]]:
@@ -100,7 +96,7 @@ def add_part(folder: Path, rows: pa.Table) -> None:
 
 
 class _Cache:
-    """Parquet parts, each named after its checksum, so that a damaged one is found and made again."""
+    """A folder of Parquet files. Each is named after its checksum, so a damaged one is noticed."""
 
     def __init__(self, folder: Path, schema: pa.Schema, version: Any) -> None:
         self.schema = schema
@@ -110,7 +106,7 @@ class _Cache:
                 shutil.rmtree(outdated)
 
     def retain(self, wanted: set[bytes]) -> set[bytes]:
-        """Drop the results that nobody wants any more, and return the keys of the rest."""
+        """Delete the cached rows whose keys are not in `wanted`, and return the keys of the rest."""
         held: set[bytes] = set()
         for part in self._parts():
             if checksum(part) != part.stem:
@@ -121,12 +117,9 @@ class _Cache:
             if len(useful) < len(keys):
                 rows = pq.read_table(part, schema=self.schema, partitioning=None)
                 part.unlink()
-                self.add(rows.filter(pc.is_in(rows[KEY], pa.array(useful, pa.binary()))))
+                add_part(self.folder, rows.filter(pc.is_in(rows[KEY], pa.array(useful, pa.binary()))))
             held |= useful
         return held
-
-    def add(self, rows: pa.Table) -> None:
-        add_part(self.folder, rows)
 
     def dataset(self, schema: pa.Schema) -> ds.Dataset:
         return ds.dataset(self._parts(), schema=schema, format="parquet")

@@ -1,4 +1,4 @@
-"""What every stage is handed: the locked home, the settings, and a way to report progress."""
+"""What a stage gets of the current run: the locked home, the settings, and a way to report progress."""
 
 import logging
 import time
@@ -24,7 +24,7 @@ class Run:
     home: Home
     settings: Settings
     accept_drop: Collection[str] = ()
-    """The sources whose loss of products is real, and is accepted in this run only."""
+    """The sources whose new snapshot is accepted in this run even if it has lost many products."""
     workers: Workers = field(init=False)
 
     def __post_init__(self) -> None:
@@ -32,7 +32,7 @@ class Run:
 
     @property
     def device(self) -> str:
-        """`auto`, `cpu` or `cuda`. Whoever computes resolves it, since a Ray worker may have the GPU."""
+        """`auto`, `cpu` or `cuda`. `auto` is resolved in the worker, which on Ray may have its own GPU."""
         return self.settings.device
 
     def say(self, message: str) -> None:
@@ -49,7 +49,7 @@ class Run:
             done += amount
             now = time.monotonic()
             if not first:
-                # The first amount also paid for loading the networks, so the rate is taken after it.
+                # The first amount includes loading the networks, so the rate is measured from there on.
                 first, started, reported = done, now, now
             elif now - reported >= PROGRESS_INTERVAL_S and first < done < total:
                 reported = now
@@ -59,7 +59,7 @@ class Run:
         return advance
 
     def previous(self, table: Table) -> pa.Table:
-        """The table as its stage last left it, or empty. It does not enter the fingerprint."""
+        """The stored table from the last run, or an empty one. It is no part of the fingerprint."""
         result = self.home.results.by_table().get(table.name)
         if result is None or not result.holds(result.path(table.name).name):
             return table.empty()

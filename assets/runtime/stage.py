@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, get_type_hints
 
 import pyarrow as pa
 import pyarrow.dataset as ds
+from pydantic import BaseModel
 
 from assets.runtime.fingerprints import code_fingerprints
 from assets.runtime.run import Run
@@ -34,7 +36,7 @@ class Output:
     """JPEG contact sheets. They show people, so they stay in the store and are only linked to."""
     checks: Mapping[str, Check] = field(default_factory=dict)
     needs: str | None = None
-    """What input the stage lacks, if it had too little to do its job."""
+    """Says what input is missing, if the stage had too little to produce a result."""
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,13 @@ class Stage:
     def name(self) -> str:
         return self.function.__name__
 
-    @property
+    @cached_property
     def parameters(self) -> dict[str, Any]:
         return {name: hint for name, hint in get_type_hints(self.function).items() if name != "return"}
 
     @property
     def inputs(self) -> list[str]:
-        named = [name for name, hint in self.parameters.items() if hint in (pa.Table, ds.Dataset)]
-        return named + self.parts
+        return [name for name, hint in self.parameters.items() if hint in (pa.Table, ds.Dataset)] + self.parts
 
     @property
     def parts(self) -> list[str]:
@@ -91,18 +92,14 @@ class Stage:
         tables = {table: output.tables.get(table, table.empty()) for table in self.tables}
         files = {f"{name}.png": png for name, png in output.figures.items()}
         files |= {f"{name}.jpg": jpeg for name, jpeg in output.sheets.items()}
-        notes = {
-            "metadata": dict(output.metadata),
-            "figures": list(output.figures),
-            "sheets": list(output.sheets),
-            "checks": {name: asdict(check) for name, check in output.checks.items()},
-            "needs": output.needs,
-        }
+        notes: dict[str, Any] = {"metadata": dict(output.metadata), "needs": output.needs}
+        notes |= {"figures": list(output.figures), "sheets": list(output.sheets)}
+        notes["checks"] = {name: asdict(check) for name, check in output.checks.items()}
         return results.commit(self.name, fingerprint, inputs, tables, files, notes), False
 
     def _sections(self, run: Run) -> dict[str, Any]:
-        hints = self.parameters.items()
-        return {name: value for name, hint in hints for _, value in run.settings if type(value) is hint}
+        sections = {type(value): value for _, value in run.settings if isinstance(value, BaseModel)}
+        return {name: sections[hint] for name, hint in self.parameters.items() if hint in sections}
 
     def _input_digests(self, run: Run) -> dict[str, Digests]:
         """The hash of each column that the stage reads, by table."""

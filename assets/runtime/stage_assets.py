@@ -26,7 +26,7 @@ PREVIEW_CHARACTERS = 60
 def stage_asset(stage: Stage, sources: Sequence[dg.AssetKey], configured: Run) -> dg.AssetsDefinition:
     """`configured` holds the settings as they are when Dagster loads the definitions."""
     version = None
-    with suppress(UserError, ModelError, OSError):  # A run reports a file that a setting names in vain.
+    with suppress(UserError, ModelError, OSError):  # If a setting names a missing file, the run says so.
         version = stage.version(configured)
     main = stage.tables[0].name
     own_checks = {"enough_input": "The stage had the input that it needs.", **stage.checks}
@@ -75,13 +75,13 @@ def stage_asset(stage: Stage, sources: Sequence[dg.AssetKey], configured: Run) -
                 asset_key=table.name,
                 metadata=metadata,
                 data_version=dg.DataVersion(digest(result.outputs[table.name])),
-                check_results=[check_result(table.name, name, check) for name, check in checks.items()],
+                check_results=[_check_result(table.name, name, check) for name, check in checks.items()],
             )
 
     return asset
 
 
-def check_result(asset: str, name: str, check: Check) -> dg.AssetCheckResult:
+def _check_result(asset: str, name: str, check: Check) -> dg.AssetCheckResult:
     """A broken key or reference stops publishing, so it is an error. The rest are warnings."""
     stops_publishing = name in ("key", "references")
     return dg.AssetCheckResult(
@@ -98,7 +98,7 @@ def _own_checks(stage: Stage, result: Result) -> dict[str, Check]:
     needs = result.notes["needs"]
     checks = {name: Check(True, "There was nothing to check.") for name in stage.checks}
     checks |= {name: Check(**check) for name, check in result.notes["checks"].items()}
-    return checks | {"enough_input": Check(needs is None, needs or "Nothing is lacking.")}
+    return checks | {"enough_input": Check(needs is None, needs or "No input is missing.")}
 
 
 def _columns(table: Table) -> dg.TableSchema:

@@ -18,25 +18,23 @@ from warehouse.errors import UserError
 Batch = list[dict[str, Any]]
 BatchFunction = Callable[[Batch], Batch]
 
-# One thread a worker uses the cores best, and keeps results the same whatever their number.
-_ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL")} | {
-    "OPENCV_FOR_THREADS_NUM": "1"
-}
+# One thread in each worker uses the cores best, and keeps results the same for any number of workers.
+_ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL")}
 BATCHES_PER_WORKER = 2
-"""One running and one waiting: workers never idle, and few photos are in memory."""
+"""With one batch running and one waiting, workers are never idle and few photos are in memory."""
 
 
 class ComputeSettings(BaseModel, extra="forbid", frozen=True):
     """Where the per-photo stages run."""
 
-    workers: int | None = Field(None, ge=1, description="Local worker processes; one a core by default.")
+    workers: int | None = Field(None, ge=1, description="Local worker processes; one per core by default.")
     ray_address: str | None = Field(
         None, description="A Ray cluster's address, or `auto`, to run them there. Needs the `ray` extra."
     )
 
 
 class Workers:
-    """Starts on first use and lasts for the run, so that each worker loads its networks once."""
+    """A pool that starts on first use and lasts for the run, so each worker loads its networks once."""
 
     def __init__(self, settings: ComputeSettings, device: str) -> None:
         self._settings = settings
@@ -46,8 +44,7 @@ class Workers:
 
     def map(self, function: BatchFunction, batches: Iterable[Batch]) -> Iterator[Batch]:
         """Yield each batch's result, in order."""
-        start = self._start_ray if self._settings.ray_address else self._start_local
-        submit, count = start()
+        submit, count = self._start_ray() if self._settings.ray_address else self._start_local()
         running: deque[Future[Batch]] = deque()
         try:
             for batch in batches:
@@ -78,7 +75,7 @@ class Workers:
 
         count = self._settings.workers or cpu_count()
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _become_worker)
+            self._pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _set_up_worker)
         return self._pool.submit, count
 
     def _start_ray(self) -> tuple[Callable[..., Future[Batch]], int]:
@@ -101,16 +98,12 @@ class Workers:
         # Equal shares of the GPUs let every core decode and prepare photos for them.
         gpu_share = 0 if self._device == "cpu" else min(1, int(100 * resources.get("GPU", 0) / count) / 100)
         # Ray retries a task whose worker died. max_calls=0 keeps GPU workers, and their networks, alive.
-        task = ray.remote(num_cpus=1, num_gpus=gpu_share, max_calls=0)(_call)
+        task = ray.remote(num_cpus=1, num_gpus=gpu_share, max_calls=0)(lambda call, batch: call(batch))
         return lambda function, batch: task.remote(function, batch).future(), count
 
 
-def _call(function: BatchFunction, batch: Batch) -> Batch:
-    return function(batch)
-
-
-def _become_worker() -> None:
-    os.environ.update(_ONE_THREAD)
+def _set_up_worker() -> None:
+    os.environ.update(_ONE_THREAD, OPENCV_FOR_THREADS_NUM="1")
     threadpool_limits(1)  # for whatever the main module had already imported
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

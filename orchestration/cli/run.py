@@ -1,9 +1,7 @@
 """`dressform run`."""
 
 import logging
-import time
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
@@ -12,12 +10,8 @@ from warehouse.home import Home
 
 
 class _Progress(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__()
-        self._started = time.monotonic()
-
     def emit(self, record: logging.LogRecord) -> None:
-        minutes, seconds = divmod(round(time.monotonic() - self._started), 60)
+        minutes, seconds = divmod(round(record.relativeCreated / 1000), 60)
         click.echo(f"{click.style(f'{minutes:3d}:{seconds:02d}', dim=True)}  {record.getMessage()}", err=True)
 
 
@@ -25,7 +19,7 @@ def run_with_progress(home: Home, select: str | None = None, accept_drop: Sequen
     """Run the pipeline, and say whether it published. A failed step or a refused source exits with 1."""
     from assets.settings import load_settings
 
-    load_settings(home)  # A mistake in the file is told before the slow imports.
+    load_settings(home)  # A mistake in the file is reported before the slow imports.
     from assets.runtime.run import LOG
     from orchestration.execute import execute
 
@@ -49,9 +43,7 @@ def run_with_progress(home: Home, select: str | None = None, accept_drop: Sequen
 
 
 def print_paths(home: Home) -> None:
-    paths: dict[str, Path] = {"Warehouse": home.warehouse, "Parquet": home.tables, "Report": home.report}
-    for label, path in paths.items():
-        click.echo(f"{label:<10} {path}")
+    click.echo(f"Warehouse  {home.warehouse}\nParquet    {home.tables}\nReport     {home.report}")
 
 
 @click.command()

@@ -21,7 +21,7 @@ def command(home: Home, port: int) -> None:
     from orchestration.instance import dagster_home
     from orchestration.pipeline import build_definitions
 
-    build_definitions(home, settings)  # A bad schedule is told here, and not deep in the UI.
+    build_definitions(home, settings)  # A bad schedule is reported here, before the UI starts.
     folder = dagster_home(home)
     workspace = folder / "workspace.yaml"
     workspace.write_text(
@@ -29,13 +29,8 @@ def command(home: Home, port: int) -> None:
     )
     # Dagster imports from its working directory first, and a home may have a folder named like a package.
     os.chdir(folder)
-    os.environ.update(
-        {
-            HOME_VARIABLE: str(home.root),
-            "DAGSTER_HOME": str(folder),
-            "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")]),
-        }
-    )
+    os.environ.update({HOME_VARIABLE: str(home.root), "DAGSTER_HOME": str(folder)})
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     arguments = ["dev", "--workspace", str(workspace), "--host", "127.0.0.1", "--port", str(port)]
     click.echo(f"The Dagster UI for {home.root} is starting at http://127.0.0.1:{port}")
     os.execv(sys.executable, [sys.executable, "-m", "dagster", *arguments])

@@ -25,7 +25,7 @@ def test_there_are_jobs_for_everything_for_one_source_and_for_retraining(definit
     def steps(job):
         return {node.name for node in definitions.resolve_job_def(job).nodes}
 
-    assert {"source_ours", "poses", "training", "publish"} <= steps("refresh_ours") < steps("everything")
+    assert {"source_ours", "poses", "training", "publish"} <= steps("refresh_ours") == steps("everything")
     assert steps("retrain") & {"source_ours", "poses", "training", "publish"} == {"training", "publish"}
 
 

@@ -20,7 +20,7 @@ from warehouse.store.files import checksum, flush, write_atomically
 
 Rows: TypeAlias = pa.Table | ds.Dataset
 Digests = dict[str, str]
-"""A hash of each column's contents, timestamps aside."""
+"""A hash of each column's contents, by name. Timestamp columns are left out."""
 
 ROW_GROUP_ROWS = 8192
 """Keeps a group of 2,048-number feature rows near 64 MB, which bounds the memory of a streaming read."""
@@ -36,7 +36,7 @@ class Result:
     folder: Path
     fingerprint: str
     inputs: dict[str, Digests]
-    """What the stage read, as it was then."""
+    """The hashes of the columns that the stage read, by table."""
     outputs: dict[str, Digests]
     checksums: dict[str, str]
     notes: dict[str, Any] = field(default_factory=dict)
@@ -128,7 +128,7 @@ class Results:
         self._drop_replaced(stage)
 
     def keep_only(self, stages: Collection[str]) -> None:
-        """Drop what another version's stages left, which could otherwise be taken for a table's holder."""
+        """Delete the results of stages that no longer exist, whose tables another stage may now make."""
         for result in self.all():
             if result.stage not in stages:
                 shutil.rmtree(self.folder / result.stage)
