@@ -1,4 +1,4 @@
-"""What a source is given to work with."""
+"""The paths, stores and limits that a source is read with."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,16 +11,16 @@ from warehouse.store.photos import PhotoStore
 
 
 class PassingError(UserError):
-    """A failure that may be over in a minute, such as a site that is down, and so is retried."""
+    """A temporary failure, such as a site that is down. The source is tried again."""
 
 
 @dataclass(frozen=True)
 class SourceContext:
-    """One source's surroundings, for one run."""
+    """What one source's reader may use during one run."""
 
     name: str
     root: Path  # the home, where relative paths in the settings start
-    folder: Path  # this source's own, for its archive and caches
+    folder: Path  # this source's own folder, for its archive and caches
     photos: PhotoStore
     limits: Limits
     contact: str | None

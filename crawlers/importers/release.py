@@ -32,6 +32,7 @@ from warehouse.records import (
 )
 
 _CATEGORIES: dict[str, Category] = {"onepiece": "dress", "tops": "top"}
+# Matches dataset/tops/img_url/linen-tee#white_imgsrc.txt
 _GARMENT_FILE = re.compile(
     r"(?:^|/)(onepiece|tops)/(meta_descriptions|garment_measurement|model_measurement|img_url)"
     r"/([^/.][^/]*)_(?:meta|imgsrc)\.txt$"
@@ -70,16 +71,15 @@ def _located(path: str, context: SourceContext) -> Iterator[Path]:
         yield downloaded
     finally:
         if context.tombstones:
-            downloaded.unlink()  # It may name them, so it is fetched each time and never kept.
+            downloaded.unlink()  # It may name someone forgotten, so it is fetched each time and not kept.
 
 
 @dataclass
 class _Reader:
     files: Mapping[str, Member]
-    most_bytes: int
+    max_bytes: int
     snapshot: Snapshot = field(default_factory=lambda: Snapshot(authoritative=True))
-    linked: list[Photo] = field(default_factory=list)
-    """The photos that the release links to, which have no hash until they are downloaded."""
+    linked: list[Photo] = field(default_factory=list)  # photos to download, which have no hash yet
     people: dict[tuple[str, ...], Person] = field(default_factory=dict)
 
     def read_all(self) -> None:
@@ -171,7 +171,7 @@ class _Reader:
                     Judgement("garment_pair", person, words[1], words[2], row=row)
                 )
             else:
-                reason = "no one model has this name"
+                reason = "no model has this name, or several do"
                 self.snapshot.rejects.append(Reject(row, "person", words[0], reason, person=words[0]))
 
     def _subject(self, name: str) -> str | None:
@@ -183,7 +183,7 @@ class _Reader:
         return found[0].key if found and alike else None
 
     def _text(self, path: str) -> str:
-        if self.files[path].size > self.most_bytes:
+        if self.files[path].size > self.max_bytes:
             self.snapshot.rejects.append(Reject(path, None, None, "the file is over `limits.page_mb`"))
             return ""
         return self.files[path].read().decode("utf-8-sig", "replace")

@@ -1,4 +1,4 @@
-"""Reading a zip archive or a folder alike. Nothing is unpacked to disk, so nothing can land outside."""
+"""One interface to a zip archive and a folder. Nothing is unpacked to disk, so no path can escape."""
 
 import zipfile
 import zlib
@@ -15,14 +15,13 @@ from warehouse.errors import UserError
 @dataclass(frozen=True)
 class Member:
     size: int
-    stamp: int
-    """Changes when the content does."""
+    stamp: int  # a checksum or a change time, which differs when the content does
     read: Callable[[], bytes]
 
     @classmethod
     def of(cls, file: Path) -> "Member":
         status = file.stat()
-        # Unlike the time of modification, that of the last change cannot be copied from another file.
+        # Unlike mtime, ctime is never preserved when another file is copied over this one.
         return cls(status.st_size, status.st_ctime_ns, file.read_bytes)
 
 
@@ -40,7 +39,7 @@ def opened_zip(path: Path, limits: Limits) -> Iterator[zipfile.ZipFile]:
                 raise UserError(f"{path} needs a password. Unpack it, and name the folder.")
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-        raise UserError(f"{path} is not a whole zip archive ({error}). Fetch or save it again.") from None
+        raise UserError(f"{path} is not a complete zip archive ({error}). Fetch or save it again.") from None
 
 
 @contextmanager

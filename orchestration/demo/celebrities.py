@@ -55,8 +55,7 @@ LOOKS = {
 
 RULE_CHANCE = 0.85
 """The chance that an outfit has the look of its wearer's build, rather than another build's."""
-WRONG_SHAPE_SHARE = 0.1
-"""The share of profiles that state another build's shape."""
+WRONG_SHAPE_SHARE = 0.1  # the share of profiles that state another build's shape
 _DUPLICATE_SHARE = 0.08
 _DENIM = (70, 88, 116)
 _NEUTRALS = ((240, 238, 234), (44, 44, 50), (130, 130, 138), _DENIM)
@@ -67,12 +66,9 @@ _CUPS = {"hourglass": "D", "rectangle": "A", "round": "DD", "triangle": "B", "in
 class Outfit:
     path: str
     category: str
-    look: str
-    """The build that favours this look, which is usually the wearer's."""
-    pieces: tuple[Piece, ...]
-    """All that she wears, innermost first."""
-    copy: str | None
-    """How a second upload of the photo was edited, where there is one."""
+    look: str  # the build that favours this look, which is usually the wearer's
+    pieces: tuple[Piece, ...]  # all that she wears, innermost first
+    copy: str | None  # how a second upload of the photo was edited, where there is one
 
     @property
     def copied_path(self) -> str:

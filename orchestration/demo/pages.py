@@ -33,19 +33,15 @@ def pages(site: Site) -> Iterator[tuple[str, str]]:
         return templates.get_template(template).render(values)
 
     yield "/shop.css", render("shop.css")
-    yield (
-        "/robots.txt",
-        f"# A synthetic site.\nUser-agent: *\nDisallow: /cart\nSitemap: {ORIGIN}/sitemap.xml\n",
-    )
+    robots = f"# A synthetic site.\nUser-agent: *\nDisallow: /cart\nSitemap: {ORIGIN}/sitemap.xml\n"
+    yield "/robots.txt", robots
     sitemaps = {category: f"/sitemap-{slug(section)}.xml" for category, section in SECTIONS.items()}
     yield "/sitemap.xml", render("sitemap.xml", root="sitemapindex", entry="sitemap", paths=sitemaps.values())
     yield "/", render("listing.html", title="New in", styles=[s for s in site.styles if s.photographed][::3])
     for category, section in SECTIONS.items():
         styles = [style for style in site.styles if style.cut.category == category]
-        yield (
-            sitemaps[category],
-            render("sitemap.xml", root="urlset", entry="url", paths=[s.path for s in styles]),
-        )
+        paths = [style.path for style in styles]
+        yield sitemaps[category], render("sitemap.xml", root="urlset", entry="url", paths=paths)
         yield f"/{slug(section)}/", render("listing.html", title=section, styles=styles)
     for style in site.styles:
         yield f"{style.path}/", render("product.html", title=style.name, style=style, markup=_markup(style))

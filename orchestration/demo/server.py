@@ -17,8 +17,7 @@ from urllib.parse import parse_qsl, urlsplit
 from warehouse.errors import UserError
 from warehouse.store.files import write_atomically
 
-PUBLIC = "public"
-"""The only folder that is served."""
+PUBLIC = "public"  # the only folder that is served
 SEARCH_INDEX = "search.json"
 MARKER = "dressform-demo.json"
 """Holds the seed, size and version of the site in the folder. It is empty until the site is complete."""
@@ -86,10 +85,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _send(self, body: bytes, content_type: str, file: Path) -> None:
         if not content_type.startswith("image/"):
             origin = f"http://127.0.0.1:{self.connection.getsockname()[1]}"
-            body, content_type = (
-                body.replace(ORIGIN.encode(), origin.encode()),
-                f"{content_type}; charset=utf-8",
-            )
+            body = body.replace(ORIGIN.encode(), origin.encode())
+            content_type += "; charset=utf-8"
         tag = f'"{hashlib.sha256(body).hexdigest()[:16]}"'
         modified = formatdate(file.stat().st_mtime, usegmt=True)
         tags = self.headers["If-None-Match"]

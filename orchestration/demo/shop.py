@@ -31,8 +31,7 @@ OWN_FEATURE_CHANCE = 0.6
 """The chance that a feature comes from the build that a style was designed for, and not from any build."""
 CHOICE_NOISE = 0.5
 """Scale of the Gumbel noise on a model's count of favoured features, so that some wearers break the rule."""
-WEARER_SHARE = 0.1
-"""The share of all models that wears each style."""
+WEARER_SHARE = 0.1  # the share of all models that wears each style
 
 SIZES = {str(size): (62 + 2.5 * size, 45 + 2.5 * size, 68 + 2.5 * size) for size in range(6, 26, 2)}
 """The bust, waist and hips that each size is made for, in cm."""
@@ -60,15 +59,12 @@ class Style:
     colours: list[str]
     description: str
     price: int
-    sold_out: set[tuple[str, str]]
-    """Each colour and size that is out of stock."""
+    sold_out: set[tuple[str, str]]  # each colour and size that is out of stock
     wearers: list[Person] = field(default_factory=list)
     photographed: list[Person] = field(default_factory=list)
     """The wearers who have a photo on the page, in the first colourway."""
-    copy: str | None = None
-    """How the page's second copy of its first picture was edited, where it has one."""
-    resembles: str | None = None
-    """The name of the style from which this one differs only in its sleeves."""
+    copy: str | None = None  # how the page's second copy of its first picture was edited, where it has one
+    resembles: str | None = None  # the name of the style from which this one differs only in its sleeves
 
     @property
     def path(self) -> str:

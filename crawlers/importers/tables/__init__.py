@@ -1,1 +1,1 @@
-"""People's own tables and photos."""
+"""Reading a user's own tables and photos."""

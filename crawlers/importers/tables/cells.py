@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from crawlers.importers.tables.grids import Number
 from crawlers.importers.tables.table import FileTable, Row
+from crawlers.parsing.pages import offers
 from crawlers.parsing.units import UnitError, plain
 from warehouse.errors import UserError
 from warehouse.records import Reject
@@ -16,22 +17,12 @@ T = TypeVar("T")
 YES_OR_NO = dict.fromkeys(("true", "yes", "y", "t", "1", "x", "in stock", "instock", "available"), True) | (
     dict.fromkeys(("false", "no", "n", "f", "0", "out of stock", "outofstock", "sold out"), False)
 )
-_SIGNS = {
-    "€": "EUR",
-    "£": "GBP",
-    "A$": "AUD",
-    "AU$": "AUD",
-    "US$": "USD",
-    "NZ$": "NZD",
-    "C$": "CAD",
-    "₹": "INR",
-}
+# Matches $89.95, 1 299,50 € and 49,-
 _PRICE = re.compile(
     r"(?P<before>[^\d\s.,(+-]{0,4}) ?\+?(?P<amount>[.,]?\d[\d.,' ]*?)(?:[.,]-)? ?(?P<after>[^\d\s.,%-]{0,4})"
 )
 _BARE = re.compile(r"(\d+(?:[.,]\d+)?)(?: ?- ?[\d.,]+)?")
-_ENOUGH_TO_TELL = 3
-"""With fewer bare numbers than this, a wrong one is a slip and not the column's unit."""
+_MIN_SAMPLE = 3  # with fewer numbers, an implausible one is a typo and says nothing of the column's unit
 
 
 def value(table: FileTable, row: Row, column: str, parse: Callable[[str], T]) -> T | None:
@@ -74,7 +65,7 @@ def typical(table: FileTable, column: str) -> float | None:
     """The median of a column's numbers that have no unit, in the cell or in the heading."""
     bare = (_BARE.fullmatch(row.cells.get(column, "")) for row in table.rows)
     numbers = [float(found[1].replace(",", ".")) for found in bare if found]
-    return median(numbers) if len(numbers) >= _ENOUGH_TO_TELL and column not in table.units else None
+    return median(numbers) if len(numbers) >= _MIN_SAMPLE and column not in table.units else None
 
 
 def unit_needed(table: FileTable, column: str, problem: str, unit: str) -> UserError:
@@ -86,8 +77,7 @@ def unit_needed(table: FileTable, column: str, problem: str, unit: str) -> UserE
 
 def currency_code(text: str) -> str:
     """The ISO code for a code or a sign. A bare `$` could be any of twenty dollars."""
-    code = _SIGNS.get(text.upper(), text.upper())
-    if not re.fullmatch("[A-Z]{3}", code):
+    if not (code := offers.currency_code(text)):
         raise UnitError("expected a currency's code, such as AUD")
     return code
 
@@ -107,7 +97,7 @@ def price_reader(table: FileTable) -> Callable[[str], tuple[float, str | None]]:
             amount, sign = -1, ""
         if amount < 0 or sign.lower() in ("k", "m"):
             raise UnitError("expected a price such as 89.95")
-        return amount, _SIGNS.get(sign.upper()) or (sign if re.fullmatch("[A-Z]{3}", sign) else None)
+        return amount, None if sign.isalpha() and not sign.isupper() else offers.currency_code(sign)
 
     return parse
 

@@ -52,8 +52,6 @@ SIZE_COLUMNS = {"garment": GARMENT_KEY, "size": (), **_DIMENSIONS, "basis": (), 
 
 _SMALLEST_TYPICAL_CM = {"bust": 65, "hips": 65, "waist": 50}
 """A chart whose middle value is below this is in inches, or measures the garment laid flat."""
-
-
 _CATEGORIES = Categories({})
 
 
@@ -74,24 +72,18 @@ def read_garments(table: FileTable) -> list[Garment]:
         category = value(table, row, told_by, parse_category) if has(table, row, "garment", told_by) else None
         if category is None:
             continue
-        cell = row.cells.get
         price, signed = value(table, row, "price", parse_price) or (None, None)
         currency = value(table, row, "currency", currency_code) or signed
+        content = json.dumps([row.cells, headed], sort_keys=True)
         garment = Garment(
             row.cells["garment"],
             category,
-            cell("style"),
-            cell("name"),
-            cell("brand"),
-            cell("colour"),
-            strip_model_notes(cell("description", "")).strip() or None,
-            price,
-            currency or (None if headed == "$" else currency_code(headed)),
-            cell("url"),
-            value(table, row, "in_stock", parse_stock),
-            content_hash=hashlib.sha256(json.dumps([row.cells, headed], sort_keys=True).encode()).hexdigest()[
-                :24
-            ],
+            description=strip_model_notes(row.cells.get("description", "")).strip() or None,
+            price=price,
+            currency=currency or (None if headed == "$" else currency_code(headed)),
+            in_stock=value(table, row, "in_stock", parse_stock),
+            content_hash=hashlib.sha256(content.encode()).hexdigest()[:24],
+            **{name: row.cells.get(name) for name in ("style", "name", "brand", "colour", "url")},
         )
         first_row, first = garments.setdefault(garment.key, (row.origin, garment))
         if first != garment:
@@ -124,5 +116,5 @@ def read_sizes(table: FileTable) -> list[Size]:
         cells = [replace(cell, in_stock=in_stock, row=row.origin) for cell in cells]
         first_row, first = charts.setdefault((garment, label, basis), (row.origin, cells))
         if first is not cells and first != [replace(cell, row=first_row) for cell in cells]:
-            reject(table, row, "size", f"{first_row} charts this size otherwise")
+            reject(table, row, "size", f"{first_row} gives other values for this size")
     return [cell for _, cells in charts.values() for cell in cells]

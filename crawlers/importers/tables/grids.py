@@ -21,8 +21,7 @@ _SEPARATORS = ",;\t|"
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _SPARE_CHARACTERS = 2**17
 
-UNCLOSED_QUOTE = ["\uffff"]
-"""Stands for the rest of a file, from a quote that is never closed. No text holds this character."""
+UNCLOSED_QUOTE = ["\uffff"]  # replaces the rows after a quote that is never closed; no text has it
 
 
 class Number(str):
@@ -38,7 +37,7 @@ class Grid:
 
 
 def grids(path: Path, limits: Limits) -> list[Grid]:
-    """The ways to read a file, told by its content since an export's extension often lies."""
+    """Each way to read a file. The format comes from its first bytes, since extensions are often wrong."""
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == _ZIP:

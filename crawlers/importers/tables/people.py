@@ -45,7 +45,7 @@ def read_people(table: FileTable) -> list[tuple[str, Person]]:
             person = replace(person, key=f"{key}-{alike[key]}")
         first_row, first = people.setdefault(person.key, (row.origin, person))
         if first != person:
-            reason = f"{first_row} describes this person otherwise: give each person a key of her own"
+            reason = f"{first_row} has the same key with other values: give each person her own key"
             reject(table, row, "person", reason)
     return list(people.values())
 

@@ -80,7 +80,7 @@ def _copier(context: SourceContext, snapshot: Snapshot) -> Iterator[_Copier]:
 
 
 def read_photo_folder(path: Path, context: SourceContext, snapshot: Snapshot) -> None:
-    """Every photo in a folder or a zip archive, at any depth, with nothing said of what it shows."""
+    """Every photo in a folder or a zip archive, at any depth, linked to no person or garment."""
     with (
         members(path, context.limits, skip=context.root / "store") as files,
         _copier(context, snapshot) as copier,
@@ -105,20 +105,10 @@ def read_photo_table(table: FileTable, folder: Path, context: SourceContext, sna
             category = value(table, row, "category", parse_category)
             view, kind = value(table, row, "view", parse_view), value(table, row, "kind", parse_kind)
             if "kind" in row.cells and not kind:
-                continue  # Taken for a photo, a silhouette would give a wrong body.
-            cell = row.cells.get
+                continue  # A silhouette that is mistaken for a photo would give a wrong body.
             origin = row.cells["path"]
-            photo = Photo(
-                origin,
-                "",
-                cell("person"),
-                cell("garment"),
-                category,
-                view,
-                kind or "photo",
-                cell("licence"),
-                cell("author"),
-            )
+            stated = {name: row.cells.get(name) for name in ("person", "garment", "licence", "author")}
+            photo = Photo(origin, "", category=category, view=view, kind=kind or "photo", **stated)
             if is_url(origin):
                 linked.append(photo)
                 continue

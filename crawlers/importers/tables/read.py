@@ -89,8 +89,7 @@ class _Files:
     paths: dict[str, str]
     context: SourceContext
     tables: list[FileTable] = field(default_factory=list)
-    keys: dict[str, dict[str, str]] = field(default_factory=dict)
-    """The keys of people and of garments, under each spelling that can only mean one of them."""
+    keys: dict[str, dict[str, str]] = field(default_factory=dict)  # people's and garments' keys, by spelling
 
     def locate(self, name: str) -> tuple[Path, str | None]:
         file, sheet = _without_sheet(self.context.root, self.paths[name])
@@ -150,7 +149,7 @@ def _read_photos(files: _Files, snapshot: Snapshot) -> None:
 
 
 def _add_people(described: list[tuple[str, Person]], snapshot: Snapshot) -> None:
-    """Everyone whom the files say something about. A photo is enough, but a lone cell is a footnote."""
+    """Add everyone who has a measurement or is named in another table. Other rows may be footnotes."""
     pictured = {photo.person for photo in snapshot.photos if photo.person}
     named = (
         pictured | {wear.person for wear in snapshot.wears} | {vote.person for vote in snapshot.judgements}

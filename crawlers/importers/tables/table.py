@@ -13,11 +13,8 @@ from crawlers.source import Limits
 from warehouse.errors import UserError
 from warehouse.records import Reject
 
-Columns = Mapping[str, Sequence[str]]
-"""Each column's name, with the other headings that mean it, the surest first."""
-
-HEADER_ROWS = 30
-"""How far down a header is looked for."""
+Columns = Mapping[str, Sequence[str]]  # each column's name, and its other headings in order of preference
+HEADER_ROWS = 30  # the header is looked for in this many rows
 
 _INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff]")
 _EXCEL_TEXT = re.compile(r'="([^"]*)"')
@@ -28,17 +25,14 @@ _TOTAL = re.compile(r"(grand |sub ?)?totals?:?|average|#\s.*", re.IGNORECASE)
 @dataclass(frozen=True, slots=True)
 class Row:
     origin: str
-    cells: dict[str, str]
-    """By column. A blank cell is left out."""
+    cells: dict[str, str]  # by column name, without the blank cells
 
 
 @dataclass
 class FileTable:
     label: str
-    headings: dict[str, str] = field(default_factory=dict)
-    """The columns that it has, each as the file heads it."""
-    units: dict[str, str] = field(default_factory=dict)
-    """The unit or the currency that a heading gives."""
+    headings: dict[str, str] = field(default_factory=dict)  # each column's heading in the file
+    units: dict[str, str] = field(default_factory=dict)  # the unit or currency that a heading states
     rows: list[Row] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)
 
@@ -111,7 +105,7 @@ def _find_header(grid: Grid, columns: Columns) -> _Header | None:
 
 
 def _named(row: list[str], columns: Columns) -> dict[str, int]:
-    """Which cell heads each column. An earlier column has first claim to a heading."""
+    """The position of each column in a header row. A heading that fits two columns goes to the first."""
     headings = [split_heading(cell)[0].replace(" ", "") for cell in row]
     found: dict[str, int] = {}
     for name, others in columns.items():

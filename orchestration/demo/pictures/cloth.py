@@ -110,10 +110,8 @@ def _waist_trim(panel: Panel, piece: Piece, waist: float, neck: float, front: bo
 
 def _open_front(panel: Panel, piece: Piece, neck: float, hem: float) -> None:
     for side in (-1, 1):
-        lapel = np.array([(6, neck + 2), (11.5, neck - 6), (9.5, neck - 8), (13, neck - 10), (3, 106)]) * [
-            side,
-            1,
-        ]
+        outline = [(6, neck + 2), (11.5, neck - 6), (9.5, neck - 8), (13, neck - 10), (3, 106)]
+        lapel = np.array(outline) * [side, 1]
         panel.fill(lapel, mix(piece.colour, _BLACK, 0.22))
         panel.line(lapel, seam_colour(piece))
         panel.line([(side * 9, max(hem + 5, 90)), (side * 17, max(hem + 5, 90))], seam_colour(piece), 1.6)

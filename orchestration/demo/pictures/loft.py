@@ -24,8 +24,7 @@ _SECANTS = (1 / np.maximum(np.cos(ANGLES - _BEARINGS[:, None]), 1e-3)).astype(np
 class Tube:
     vertices: Floats
     faces: Indices
-    flat: Floats
-    """(vertices, 2): texture coordinates in cm, as distance from the centre line and height."""
+    flat: Floats  # (vertices, 2): texture coordinates in cm, as distance from the centre line and height
 
 
 def levels(top: float, bottom: float) -> Floats:

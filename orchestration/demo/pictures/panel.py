@@ -21,10 +21,8 @@ class Panel:
         self._scale, self._top = pixels_per_cm, top
 
     def uv(self, points: Points) -> Floats:
-        return (np.asarray(points) - [0, self._top]) * [self._scale, -self._scale] + [
-            self._image.width / 2,
-            0,
-        ]
+        top_centre = [self._image.width / 2, 0]
+        return (np.asarray(points) - [0, self._top]) * [self._scale, -self._scale] + top_centre
 
     def texture(self) -> Pixels:
         return np.asarray(Image.merge("RGBA", (*self._image.split(), self._alpha)))

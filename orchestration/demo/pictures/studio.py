@@ -18,14 +18,7 @@ from orchestration.demo.wardrobe import Piece
 PERSON_SIZE, GARMENT_SIZE = (352, 528), (432, 432)
 _ROOM_CM = 204  # the picture's height: room for the tallest, with a margin
 _BACKDROP = (247, 245, 241)
-_WALLS = (
-    (226, 220, 210),
-    (208, 216, 218),
-    (222, 208, 204),
-    (206, 212, 200),
-    (214, 210, 222),
-    (232, 226, 214),
-)
+_WALLS = (226, 220, 210), (208, 216, 218), (222, 208, 204), (206, 212, 200), (214, 210, 222), (232, 226, 214)
 # One scale for each category, so that length shows. The longest fits the centre that ResNet-50 crops to.
 _FRAMES_CM = {"dress": 162, "top": 108}
 
