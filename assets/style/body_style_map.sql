@@ -1,4 +1,4 @@
--- Every photo has a posterior for each type on its category's map, so each style meets each type.
+-- One row for every pair of a style cluster and a shape type in a category, including pairs with no photo.
 WITH types AS (
     SELECT category, shape_type, count(*) AS type_photos FROM styles GROUP BY ALL
 ),

@@ -1,8 +1,7 @@
 """The stages that measure the shape classifiers and the style map."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,18 +12,13 @@ from numpy.typing import NDArray
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
 from assets.style.inputs import BODY_READS, OUTFIT_READS, measured_bodies, read_outfits
-from models.style.arrays import Integers
+from models.arrays import Ints
 from models.style.labels import UNKNOWN, read_label
 from models.style.settings import StyleSettings
 from warehouse.store.results import digest
 from warehouse.tables.style import SHAPE_EVALUATION, STYLE_EVALUATION
 
-if TYPE_CHECKING:
-    from models.style.evaluation import Result
-
-Row = dict[str, Any]
-LEAST_LABELLED = 20  # different bodies: four to test in each of five folds
-ALL = "all"
+MIN_LABELLED = 20  # distinct bodies with a stated shape: four to test in each of five folds
 _NEEDS_PHOTOS = "Testing the style map needs three or more outfit photos of one category for two shape types."
 
 
@@ -35,15 +29,13 @@ def shape_evaluation(bodies: pa.Table, settings: StyleSettings) -> Output:
     stated = _labels(measured["stated_shape"])
     known = stated != UNKNOWN
     features, stated = features[known], stated[known]
-    if len(np.unique(np.nan_to_num(features), axis=0)) < LEAST_LABELLED or len(np.unique(stated)) < 2:
-        return Output(
-            needs=f"The classifiers need {LEAST_LABELLED} people who state a shape, not all the same."
-        )
+    if len(np.unique(np.nan_to_num(features), axis=0)) < MIN_LABELLED or len(np.unique(stated)) < 2:
+        return Output(needs=f"The classifiers need {MIN_LABELLED} people who state a shape, not all alike.")
 
     from models.style.classifiers import compare_classifiers
 
     accuracy = compare_classifiers(features, stated, _labels(measured["ffit_shape"])[known], settings.seed)
-    shared = {"category": ALL, "scenario": "shape_label", "split": "five_fold", "metric": "accuracy"}
+    shared = {"category": "all", "scenario": "shape_label", "split": "five_fold", "metric": "accuracy"}
     shared["model_version"] = _version("shapes", settings, features, stated)
     means = {method: float(np.mean(folds)) for method, folds in accuracy.items()}
     rows = [
@@ -55,7 +47,7 @@ def shape_evaluation(bodies: pa.Table, settings: StyleSettings) -> Output:
     return Output({SHAPE_EVALUATION: SHAPE_EVALUATION.from_rows(rows)}, metadata=metadata)
 
 
-def _labels(texts: pa.ChunkedArray) -> Integers:
+def _labels(texts: pa.ChunkedArray) -> Ints:
     distinct = pc.unique(texts)
     numbers = np.array([read_label(text) for text in distinct.to_pylist()], int)
     return numbers[pc.index_in(texts, distinct).to_numpy()]
@@ -65,9 +57,7 @@ def _labels(texts: pa.ChunkedArray) -> Integers:
     STYLE_EVALUATION,
     group="style",
     reads=OUTFIT_READS,
-    checks={
-        "beats_chance": "In each category, the map ranks the photos of unseen people better than chance."
-    },
+    checks={"beats_chance": "In each category, the map ranks unseen people's photos better than chance."},
 )
 def style_evaluation(
     bodies: pa.Table,
@@ -84,81 +74,36 @@ def style_evaluation(
         return Output(needs=_NEEDS_PHOTOS)
 
     from assets.style.figures import precision_chart
-    from models.style.evaluation import METHODS, SPLITS, choose_features, evaluate
-    from models.style.precision import DIRECTIONS
+    from models.style.evaluation import SPLITS
+    from models.style.metrics import evaluate_style_map
 
-    arrays = (
-        outfits.categories,
-        outfits.people,
-        outfits.shape_types,
-        outfits.bodies,
-        *outfits.features.values(),
-    )
-    version = _version("styles", settings, *arrays)
-    advance = run.progress("style_evaluation", len(SPLITS) * len(np.unique(outfits.categories)))
-    rows: list[Row] = []
-    metadata = {}
-    for split in SPLITS:
-        kind, validation = choose_features(outfits, split, settings)
-        metadata[f"features: {split} split"] = kind
-        results = []
-        for result in evaluate(outfits, split, kind, settings):
-            results.append(result)
-            advance(int(result.method == METHODS[0]))
-        rows += [row | {"split": split} for row in _precision_rows(results)]
-        rows += [
-            {"category": ALL, "method": f"style_map_{tried}", "split": f"{split}_validation"}
-            | {"scenario": direction, "metric": "map", "value": value}
-            for tried, values in validation.items()
-            for direction, value in zip(DIRECTIONS, values, strict=True)
-        ]
-    table = STYLE_EVALUATION.from_rows([row | {"model_version": version} for row in rows])
+    categories = np.unique(outfits.categories).tolist()
+    advance = run.progress("style_evaluation", len(SPLITS) * len(categories))
+    rows, kinds = evaluate_style_map(outfits, settings, advance)
     if not any(row["split"] in SPLITS for row in rows):
         return Output(needs=_NEEDS_PHOTOS)
+    inputs = outfits.categories, outfits.people, outfits.shape_types, outfits.bodies
+    version = _version("styles", settings, *inputs, *outfits.features.values())
+    table = STYLE_EVALUATION.from_rows([row | {"model_version": version} for row in rows])
     return Output(
         {STYLE_EVALUATION: table},
-        metadata=metadata,
+        metadata={f"features: {split} split": kind for split, kind in kinds.items()},
         figures={"style_precision": precision_chart(table)},
-        checks={"beats_chance": _beats_chance(rows, np.unique(outfits.categories).tolist())},
+        checks={"beats_chance": _beats_chance(rows, categories)},
     )
 
 
-def _precision_rows(results: Sequence["Result"]) -> Iterator[Row]:
-    """Each type's average precision, then their mean in each category, and the mean of the categories."""
-    from models.style.precision import DIRECTIONS, margin
-
-    groups: dict[tuple[str, str], list[Result]] = {}
-    for result in results:
-        for category in (result.category, ALL):
-            groups.setdefault((category, result.method), []).append(result)
-        for direction, column in np.argwhere(~np.isnan(result.by_type)):
-            yield (
-                {"category": result.category, "method": result.method, "scenario": DIRECTIONS[direction]}
-                | {"metric": "average_precision", "subset": str(result.shape_types[column])}
-                | {"value": result.by_type[direction, column]}
-            )
-    for (category, method), group in groups.items():
-        means = np.mean([np.nanmean(result.by_type, axis=1) for result in group], axis=0)
-        margins = margin(np.mean([result.left_out for result in group], axis=0))
-        for direction, mean, half in zip(DIRECTIONS, means, margins, strict=True):
-            interval = {} if method == "chance" else {"low": max(mean - half, 0), "high": min(mean + half, 1)}
-            row = {"category": category, "method": method, "scenario": direction, "metric": "map"}
-            yield row | {"value": mean} | interval
-
-
-def _beats_chance(rows: list[Row], categories: list[str]) -> Check:
+def _beats_chance(rows: list[dict[str, Any]], categories: list[str]) -> Check:
+    """Passes if the low end of the map's interval is above chance, for unseen people in each category."""
     figures: dict[tuple[str, str], float] = {
         (row["category"], row["method"]): row["low" if "low" in row else "value"]
         for row in rows
         if (row["split"], row["scenario"], row["metric"]) == ("celebrity", "styles_for_shape", "map")
     }
     weak = [c for c in categories if figures.get((c, "style_map"), 0) <= figures.get((c, "chance"), 0)]
-    message = (
-        f"The map clearly beats chance in {len(categories) - len(weak)} of {len(categories)} categories."
-    )
-    return Check(
-        not weak, message + (" The rest need more people's photos, or hold no pattern." if weak else ""), weak
-    )
+    passed = f"The map clearly beats chance in {len(categories) - len(weak)} of {len(categories)} categories."
+    advice = " The rest need more people's photos, or hold no pattern." if weak else ""
+    return Check(not weak, passed + advice, weak)
 
 
 def _version(kind: str, settings: StyleSettings, *arrays: NDArray[Any]) -> str:

@@ -6,12 +6,7 @@ import pyarrow.compute as pc
 
 from assets.charts import panels, png
 
-_METHOD_COLOURS = {
-    "style_map": "#1f5fa8",
-    "plain_features": "#8db4dc",
-    "acmr": "#e0993a",
-    "chance": "#b0b0b0",
-}
+_COLOURS = {"style_map": "#1f5fa8", "plain_features": "#8db4dc", "acmr": "#e0993a", "chance": "#b0b0b0"}
 
 
 def shape_chart(centres: pa.Table) -> bytes:
@@ -29,9 +24,8 @@ def map_chart(links: pa.Table, centres: pa.Table) -> bytes:
     from matplotlib import colormaps
 
     categories = pc.unique(links["category"]).to_pylist()
-    figure, (row,) = panels(
-        1, len(categories), (3 + 1.8 * len(categories), 1.3 + 0.3 * len(centres)), sharey=True
-    )
+    inches = 3 + 1.8 * len(categories), 1.3 + 0.3 * len(centres)
+    figure, (row,) = panels(1, len(categories), inches, sharey=True)
     for axes, category in zip(row, categories, strict=True):
         own = links.filter(pc.field("category") == category)
         rows = np.searchsorted(centres["shape_type"].to_numpy(), own["shape_type"].to_numpy())
@@ -51,11 +45,11 @@ def precision_chart(evaluation: pa.Table) -> bytes:
     """Mean average precision over all categories, by split, direction and method."""
     from models.style.precision import DIRECTIONS
 
-    rows = evaluation.filter((pc.field("category") == "all") & pc.field("method").isin(list(_METHOD_COLOURS)))
+    rows = evaluation.filter((pc.field("category") == "all") & pc.field("method").isin(list(_COLOURS)))
     splits = pc.unique(rows["split"]).to_pylist()
     groups = [(direction, split) for direction in DIRECTIONS for split in splits]
     figure, ((axes,),) = panels(1, 1, (8, 3.2))
-    for place, (method, colour) in enumerate(_METHOD_COLOURS.items()):
+    for place, (method, colour) in enumerate(_COLOURS.items()):
         own = rows.filter(pc.field("method") == method).to_pylist()
         at = [groups.index((row["scenario"], row["split"])) + (place - 1.5) / 5 for row in own]
         axes.bar(at, [row["value"] for row in own], 0.19, color=colour, label=method.replace("_", " "))
@@ -65,7 +59,7 @@ def precision_chart(evaluation: pa.Table) -> bytes:
     axes.set_xticks(range(len(groups)), ticks)
     axes.set(ylim=(0, 1), ylabel="mAP, with 95% interval")
     axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside upper center", ncols=len(_METHOD_COLOURS), frameon=False)
+    figure.legend(loc="outside upper center", ncols=len(_COLOURS), frameon=False)
     return png(figure)
 
 

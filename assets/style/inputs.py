@@ -1,4 +1,4 @@
-"""From tables to the arrays that the style map learns from."""
+"""Turning the warehouse's tables into the arrays that the style map learns from."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
-from models.style.arrays import Floats, Integers
+from models.arrays import Floats, Ints
 from models.style.features import body_features
 from models.style.outfits import Outfits, garment_features
 from warehouse.sql import query
@@ -36,7 +36,7 @@ def measured_bodies(bodies: pa.Table) -> tuple[pa.Table, Floats]:
 def read_outfits(
     bodies: pa.Table, shape_types: pa.Table, images: pa.Table, image_links: pa.Table, regions: ds.Dataset
 ) -> tuple[pa.Table, Outfits, pa.Table]:
-    """The usable outfit photos as a table and as arrays, row for row, and the others as rejects."""
+    """The usable outfit photos as a table, the same photos as arrays, and the unusable ones as rejects."""
     measured, features = measured_bodies(bodies)
     found = query(
         Path(__file__).with_name("outfits.sql"),
@@ -64,8 +64,8 @@ def _numbered(table: pa.Table, name: str) -> pa.Table:
     return table.append_column(name, pa.array(np.arange(len(table))))
 
 
-def _region_features(regions: ds.Dataset, rows: Integers) -> dict[str, Floats]:
-    """Each kind of feature for these rows, which ascend. Read in batches, so they are in memory once."""
+def _region_features(regions: ds.Dataset, rows: Ints) -> dict[str, Floats]:
+    """Each kind of feature (len(rows), F) for ascending row numbers, read in batches to save memory."""
     features: dict[str, Floats] = {}
     start = 0
     for batch in regions.to_batches(columns=_DESCRIPTORS, batch_readahead=1, fragment_readahead=1):

@@ -1,5 +1,5 @@
--- The bodies whose proportions are known. A fit supplies missing girths only when it rests on
--- photos or on the other two girths; from less, it is the population's average and not her shape.
+-- The bodies whose proportions are known. A missing girth is taken from the fitted mesh only if the fit used
+-- photos or the other two girths. With less, the fit gives the population's average and not her shape.
 SELECT
     body_id,
     height_cm,

@@ -1,5 +1,5 @@
 -- One row per distinct outfit photo and category that passed the garment check, with the reason
--- if the style map cannot use it. Copies are merged first, so none can straddle a split.
+-- if the style map cannot use it. Copies are merged first, so none is in both training and test.
 WITH links AS (
     SELECT DISTINCT duplicate_group, category, body_id
     FROM image_links JOIN images USING (image_id)

@@ -1,4 +1,4 @@
--- Section 7: coherent (a high posterior) and unique (a clear lead over every other type).
+-- The paper's section 7: a photo represents a type if its posterior is high, and well above every other type's.
 WITH ranked AS (
     SELECT *, list_sort(posteriors, 'DESC', 'NULLS LAST') AS best FROM outfit_styles
 ),

@@ -23,35 +23,40 @@ _LABELS = {
 LABEL = "|".join(_LABELS.values())
 _LABEL = "|".join(f"(?P<{name}>{words})" for name, words in _LABELS.items())
 
-_NUMBER = r"\d{1,4}(?:[.,]\d{1,2}(?![\d,]))?(?:[ -][1357]/[248](?!\d))?"
-_INCH = r"(?:\"|inch(?:es)?\b|ins?\b(?! (?:a |an |the |size|height|her )))"
+_NUMBER = r"\d{1,4}(?:[.,]\d{1,2}(?![\d,]))?(?:[ -][1357]/[248](?!\d))?"  # 84, 63,5 or 35 1/2
+_INCH = r"(?:\"|inch(?:es)?\b|ins?\b(?! (?:a |an |the |size|height|her )))"  # not "in a size 8"
 _UNIT = rf"(?:[ -]?(?:{_INCH}|(?:cms?|mm|centimet(?:er|re)s?|kgs?|kilos|lbs?|pounds)\b))"
 _INCHES = r"(?:1[01]|0?\d)(?:\.\d+| 1/2)?(?!\d)"
+# Heights: 5'9", 5 ft 9 in or the slip 5"9; 1m78 or 1.78 m; 175; 69 inches tall.
 _FEET = rf"[4-6](?: ?(?:'|ft\.?|feet|foot)(?:[ ,-]*{_INCHES}(?: ?(?:{_INCH}|'))?)?|\" ?{_INCHES}[\"']?)"
 _METRES = r"(?:1 ?m ?\d\d(?: ?cm)?|1[.,][4-9]\d?(?!\d) ?(?:(?:c?m|met(?:er|re)s?)\b)?)"
 HEIGHT = rf"(?:{_FEET}|{_METRES}|1[5-9]\d(?:[.,]\d)?(?!\d)|(?:59|6\d|7[0-6])(?:\.\d)? ?{_INCH} tall)"
-_BRA = r"(?:[2-9]\d|1\d) ?(?-i:AA|DDD|DD|FF|GG|[A-K])(?![\w:]| ?\d)"
+_BRA = r"(?:[2-9]\d|1\d) ?(?-i:AA|DDD|DD|FF|GG|[A-K])(?![\w:]| ?\d)"  # 34C
 _QUANTITY = rf"(?:{_FEET}|{_METRES}|{_BRA}|{_NUMBER}(?!\d){_UNIT}?)"
 _METRIC = rf"(?:{_METRES}|{_NUMBER} ?(?:cms?|kgs?)\b)"
 _IMPERIAL = rf"(?:{_FEET}|{_BRA}|{_NUMBER} ?(?:{_INCH}|lbs?\b))"
 _OR = r" ?(?:[/|(]|or\b) ?"
+# One measurement, perhaps in both units: 173cm/5'8".
 VALUE = rf"(?<![\d.])(?:{_METRIC}{_OR}{_IMPERIAL}\)?|{_IMPERIAL}{_OR}{_METRIC}\)?|{_QUANTITY})"
 _TOKEN = re.compile(rf"(?<![^\W\d])(?:{_LABEL})(?![^\W\d])|(?P<value>{VALUE})", re.I)
-_LABEL_THEN_VALUE = re.compile(
+_LABEL_THEN_VALUE = re.compile(  # what links them in "bust is approx. 84"
     r"(?:[\s:;=.~()-]|\b(?:is|of|are|measures?|measuring|measurements?|size|circumference|girth|"
     r"approx|approximately|about|around|in|cms?|inch(?:es)?|a|an)\b)*",
     re.I,
 )
-_VALUE_THEN_LABEL = re.compile(r"[ (-]*(?:(?:in|at|around|across|on) (?:the |her )?)?", re.I)
+_VALUE_THEN_LABEL = re.compile(
+    r"[ (-]*(?:(?:in|at|around|across|on) (?:the |her )?)?", re.I
+)  # 34" at the bust
 _PART = rf"(?:{_FEET}|{_METRES}|{_BRA}|{_NUMBER}{_UNIT}?)"
 _BY = r" ?(?:[-/x×|]|,(?= )) ?"
+# Bust, waist and hips with no labels, perhaps after a height: 86-62-90 or 178/86/62/90.
 _TRIPLE = re.compile(rf"(?<![\d.'])(?:({_PART}){_BY})?({_PART}){_BY}({_PART}){_BY}({_PART})(?!\d)", re.I)
 
 _REGION = r"(?:AUS?|UK|USA?|EUR?|NZ|FR|IT|DE|CAN?|INT)(?:/(?:AUS?|UK|US|NZ))?"
 _LETTERS = r"(?:[1-6]X[LS]?|0X|X{0,4}[SL]|M|(?:(?:extra|x{1,3})[ -]?)?(?:small|large)|medium)"
 _NOT_A_LENGTH = r"(?![\d'\"%]|[.,]\d| ?(?:cm|ft|feet|foot|inch|kg|lb|m\b|ways|colou?rs))"
 _NUMBERED = rf"\d\d?(?:[/-]\d\d?(?=[\s.,;)]|$))?(?-i:[WPRT])?{_NOT_A_LENGTH}"
-SIZE = (
+SIZE = (  # "UK 8", "size S/M", "extra small"
     rf"(?:{_REGION}[ :]*)?(?:size:? (?:{_REGION} ?)?)?"
     rf"(?P<size>one[ -]size|{_LETTERS}(?: ?/ ?{_LETTERS})?|{_NUMBERED})\b"
 )
@@ -59,75 +64,75 @@ WEARS = (
     r"wears?|wearing|worn|shown|pictured|photographed|modell?(?:ed|ing)|tr[äa]gt|porte|lleva|indossa|draagt"
 )
 _SIZE_WORD = r"size|sz|taille|talla|taglia|gr[öo](?:ß|ss)e|maat"
-_SIZE = re.compile(
+_SIZE = re.compile(  # "wears a size 8", "size worn: XS", "is a US 4"
     rf"\b(?:(?:{_SIZE_WORD})(?: (?:{WEARS}|is|by|on|of|the|model|garment)\b)*(?: ;)?|"
     rf"(?:{WEARS}|takes)\b(?: here)?(?: in| is)?|"
     rf"in(?= an? )|is(?= an? )|(?={_REGION} ?\d))[ :.=(-]*(?:(?:an?|the|her|une?|la)[ ]+)?\(?{SIZE}",
     re.I,
 )
-_OTHER_SIZE = re.compile(
+_BEFORE_ANOTHER_SIZE = re.compile(  # the "shoe" of "shoe size 9"
     r"(?:\b(?:bra|shoes?|cup|available in|up to|true to)|(?<![\d\"m] )\b(?:bust|waist|hips?|chest))[ -]*$",
     re.I,
 )
-_HABIT = re.compile(
+_WEARING_VERB = re.compile(  # "usually wears" gives her usual size, and "wears" this garment's
     r"\b(?:(?P<usual>usual|normal|typical|general|regularly)\w*(?: wears?)?|" + WEARS + r")\b", re.I
 )
-_DASHED_UNIT = re.compile(r"(?<=\d)-(?=inch|cm|foot)|(?<=foot)-(?=\d)", re.I)
-_DASHED_HEIGHT = re.compile(r"\b((?:is|height|stands)\W+)([56])-(1[01]|\d)\b(?!-)", re.I)
+_DASHED_UNIT = re.compile(r"(?<=\d)-(?=inch|cm|foot)|(?<=foot)-(?=\d)", re.I)  # 34-inch
+_DASHED_HEIGHT = re.compile(r"\b((?:is|height|stands)\W+)([56])-(1[01]|\d)\b(?!-)", re.I)  # is 5-9
 _SPELLED = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"]
 _SPELLED_HEIGHT = re.compile(rf"\b(five|six)[ -](?:foot|feet)(?:[ -]({'|'.join(_SPELLED)})\b)?", re.I)
 
 
-def read_facts(text: str) -> dict[str, Any]:
-    """The fields of a model note that `text`, already made plain, states. The first statement wins."""
-    text = _SPELLED_HEIGHT.sub(_in_figures, text)
+def read_measurements(text: str) -> dict[str, Any]:
+    """The `ModelNote` fields in a text that `plain` has normalised. Of two values, the first is kept."""
+    text = _SPELLED_HEIGHT.sub(_spelled_height_in_digits, text)
     text = _DASHED_HEIGHT.sub(r"\1\2'\3", _DASHED_UNIT.sub(" ", text))
     facts: dict[str, Any] = {}
-    if size := _size(text):
+    if size := _size_worn(text):
         facts["size"] = size
-    for name, value in _stated(text):
+    for name, value in _labelled_values(text):
         for part in re.split(r" ?[/(|] ?(?![248](?!\d))| or ", value.rstrip(")")):
             if name in {"bust", "bra"} and re.fullmatch(_BRA, part):
                 with suppress(UnitError):
                     facts["bra_band"], facts["cup"] = parse_bra(part)
                 value = value.replace(part, "")
-        if name not in {"bra", "other"} and (measured := _measure(name, value.strip(" /|()"))):
+        if name not in {"bra", "other"} and (measured := _to_metric(name, value.strip(" /|()"))):
             facts.setdefault("weight_kg" if name == "weight" else f"{name}_cm", measured)
     return facts
 
 
-def _in_figures(match: re.Match[str]) -> str:
+def _spelled_height_in_digits(match: re.Match[str]) -> str:
     return "'".join(str(_SPELLED.index(word.lower()) + 1) if word else "0" for word in match.groups())
 
 
-def _measure(name: str, text: str) -> float | None:
-    """A bare number is in whichever of the two usual units gives a possible adult."""
+def _to_metric(name: str, text: str) -> float | None:
+    """In cm or kg. A number with no unit is in cm or inches, whichever is possible for an adult."""
     text = re.sub(r"^([4-6])\" ?(\d+)[\"']?", r"\1'\2", text)  # 5"9, a common slip
     text = re.sub(r"(' ?\d+)'(?!\d)", r"\1", text)
-    text = re.sub(r"(?i)^(1[.,]\d+) ?cm", r"\1m", text)  # as is 1.75cm
+    text = re.sub(r"(?i)^(1[.,]\d+) ?cm", r"\1m", text)  # 1.75cm, another
     for unit in (None,) if name == "weight" else (None, "in"):
         with suppress(UnitError):
             return parse_measurement(name, text, unit)
     return None
 
 
-def _stated(text: str) -> Iterator[tuple[str, str]]:
-    """Each measurement's name and text: by its label, then by its place in a triple, then a bare height."""
+def _labelled_values(text: str) -> Iterator[tuple[str, str]]:
+    """Each measurement's name and text: labelled ones first, then triples, then those with no label."""
     in_triples = []
     for triple in _TRIPLE.finditer(text):
         height, *girths = triple.groups()
         if all(
-            _measure(name, part) or (name == "bust" and re.fullmatch(_BRA, part))
+            _to_metric(name, part) or (name == "bust" and re.fullmatch(_BRA, part))
             for name, part in zip(GIRTHS, girths, strict=True)
         ) and not re.match(HEIGHT, girths[0]):
             in_triples += [("height", height or ""), *zip(GIRTHS, girths, strict=True)]
             text = text.replace(triple[0], " ; ")
     bare = []
-    for chain in _chains(text):
+    for run in _label_value_runs(text):
         # "175cm bust 84 waist 61" starts with a bare value; "84 bust 61 waist" does not.
-        if chain[0]["value"] and (len(chain) % 2 or _is_height(chain[0]["value"], chain[1])):
-            bare.append(chain.pop(0)[0])
-        for first, second in zip(chain[::2], chain[1::2], strict=False):
+        if run[0]["value"] and (len(run) % 2 or _is_height(run[0]["value"], run[1])):
+            bare.append(run.pop(0)[0])
+        for first, second in zip(run[::2], run[1::2], strict=False):
             label, value = (second, first) if first["value"] else (first, second)
             tall = label[0] == "H" and re.match(HEIGHT, value[0])
             yield "height" if tall else str(label.lastgroup), value[0]
@@ -145,27 +150,26 @@ def _is_height(value: str, label: re.Match[str]) -> bool:
     return bool(label.lastgroup != "height" and re.match(HEIGHT, value))
 
 
-def _chains(text: str) -> list[list[re.Match[str]]]:
+def _label_value_runs(text: str) -> list[list[re.Match[str]]]:
     """Runs of labels and values that alternate, with only linking words between them."""
     tokens = list(_TOKEN.finditer(text))
-    chains = [tokens[:1]] if tokens else []
+    runs = [tokens[:1]] if tokens else []
     for before, token in pairwise(tokens):
         link = _VALUE_THEN_LABEL if before["value"] else _LABEL_THEN_VALUE
-        if bool(before["value"]) != bool(token["value"]) and link.fullmatch(
-            text, before.end(), token.start()
-        ):
-            chains[-1].append(token)
+        alternates = bool(before["value"]) != bool(token["value"])
+        if alternates and link.fullmatch(text, before.end(), token.start()):
+            runs[-1].append(token)
         else:
-            chains.append([token])
-    return chains
+            runs.append([token])
+    return runs
 
 
-def _size(text: str) -> str | None:
+def _size_worn(text: str) -> str | None:
     """The size that she is shown in, rather than the one that she usually takes."""
     ranked = []
     for match in _SIZE.finditer(text):
-        if not _OTHER_SIZE.search(text[: match.start()]):
-            habits = list(_HABIT.finditer(text, 0, match.start("size")))
+        if not _BEFORE_ANOTHER_SIZE.search(text[: match.start()]):
+            habits = list(_WEARING_VERB.finditer(text, 0, match.start("size")))
             rank = 1 if not habits else 2 if habits[-1]["usual"] else 0
             ranked.append((rank, match.start(), size_label(match["size"])))
     return min(ranked)[2] if ranked else None

@@ -27,7 +27,7 @@ _SPELLINGS = {
     "lb": r"lbs?|pounds?",
     "st": r"st|stones?",
 }
-_MARKS = str.maketrans(
+_ASCII_MARKS = str.maketrans(
     dict.fromkeys("\u2018\u2019\u2032\u00b4`", "'")
     | dict.fromkeys("\u201c\u201d\u2033", '"')
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
@@ -36,10 +36,12 @@ _MARKS = str.maketrans(
 _FRACTION = r"(?:1/[2348]|2/3|3/[48]|[57]/8)(?!\d)"
 _NUMBER = rf"{_FRACTION}|\d+[ -]{_FRACTION}|\d+(?:[.,]\d+)?"
 _UNIT = "|".join(f"(?P<{unit}>{spelling})" for unit, spelling in _SPELLINGS.items())
-_TERM = re.compile(rf"({_NUMBER}) ?(?:(?:{_UNIT})(?![a-z])\.?)?[ ,]*")
+_TERM = re.compile(rf"({_NUMBER}) ?(?:(?:{_UNIT})(?![a-z])\.?)?[ ,]*")  # one number and its unit: 96 cm
 # 5'8 is feet and inches, 1m68 metres and centimetres, 9st 7 stones and pounds.
-_SMALLER = {"ft": "in", "m": "cm", "st": "lb"}
-_RESTATED = re.compile(r"[()\[\]|=]|\bor\b|/(?<!\b[12357]/)|(?<!\b[12357])/|/(?![2348](?!\d))")
+_SUBUNIT = {"ft": "in", "m": "cm", "st": "lb"}
+_RESTATED = re.compile(
+    r"[()\[\]|=]|\bor\b|/(?<!\b[12357]/)|(?<!\b[12357])/|/(?![2348](?!\d))"
+)  # 5'8" / 173cm
 _ABOUT = re.compile(r"\b(?:approx(?:imately)?|about|around|ca|tall)\b\.?|[~\u2248]")
 _CUPS = r"AA|DDD|DD|FF|GG|HH|JJ|[A-K]"
 
@@ -49,9 +51,9 @@ class UnitError(ValueError):
 
 
 def plain(text: str) -> str:
-    """Typographic quotes, dashes, fractions and spaces as a keyboard writes them."""
-    spaced = re.sub("(?<=\\d)(?=[\u00bc-\u00be\u2150-\u215e])", " ", text).translate(_MARKS)
-    keyed = unicodedata.normalize("NFKC", spaced).translate(_MARKS).replace("''", '"')
+    """The text with typographic quotes, dashes and fractions in ASCII, and whitespace collapsed."""
+    spaced = re.sub("(?<=\\d)(?=[\u00bc-\u00be\u2150-\u215e])", " ", text).translate(_ASCII_MARKS)
+    keyed = unicodedata.normalize("NFKC", spaced).translate(_ASCII_MARKS).replace("''", '"')
     return " ".join(keyed.split())
 
 
@@ -86,7 +88,7 @@ def parse_measurement(field: str, text: str, unit: str | None = None) -> float:
 
 
 def check_plausible(field: str, value: float) -> float:
-    """The value itself, if an adult can have it."""
+    """Return the value (cm or kg) if an adult can have it, and else raise UnitError."""
     low, high = PLAUSIBLE[field]
     if low <= value <= high:
         return value
@@ -101,8 +103,8 @@ _NAMES = {"in": "inches", "mm": "millimetres", "lb": "pounds", "st": "stones"}
 
 
 def parse_range(text: str, unit: str = "cm") -> tuple[float, float]:
-    """A size chart's cell, such as `96cm`, `71-75cm` or `34" to 36"`, as its least and most cm."""
-    statement = _preferred(text)
+    """A size chart's cell, such as `96cm`, `71-75cm` or `34" to 36"`, as its minimum and maximum in cm."""
+    statement = _metric_statement(text)
     ends = re.split(rf" ?(?:-(?!{_FRACTION})|\bto\b) ?", statement)
     if len(ends) > 2:
         raise UnitError(f"'{text}' is not a length or a range such as 71-75cm")
@@ -127,8 +129,8 @@ def parse_bra(text: str) -> tuple[int, str | None]:
     raise UnitError(f"'{text}' is not a bra size such as 34C")
 
 
-def _preferred(text: str) -> str:
-    """Of a quantity that is stated twice, the metric statement, which is the less rounded."""
+def _metric_statement(text: str) -> str:
+    """Of a quantity given in two units, as in `5'8" (173 cm)`, the metric one, which is less rounded."""
     parts = [part.strip(" .") for part in _RESTATED.split(_ABOUT.sub("", plain(text).lower()))]
     statements = [part for part in parts if part]
     if len(statements) == 2 and unit_named(statements[1]):
@@ -143,11 +145,11 @@ def _preferred(text: str) -> str:
 def _quantity(text: str, unit: str, factors: dict[str, float], expected: str) -> float:
     if re.fullmatch(r"\d([.,]\d+)?[eE]\+?0?\d", text):  # a spreadsheet's scientific format
         text = f"{float(text.replace(',', '.')):f}"
-    statement = re.sub(r"(?<=')\s*-", "", _preferred(text))
+    statement = re.sub(r"(?<=')\s*-", "", _metric_statement(text))
     terms = list(_TERM.finditer(statement))
     units = [term.lastgroup for term in terms]
-    if len(terms) == 2 and units[0] in _SMALLER and units[1] in {None, _SMALLER[units[0]]}:
-        units[1] = _SMALLER[units[0]]
+    if len(terms) == 2 and units[0] in _SUBUNIT and units[1] in {None, _SUBUNIT[units[0]]}:
+        units[1] = _SUBUNIT[units[0]]
     elif len(terms) == 1:
         units[0] = units[0] or unit
     else:

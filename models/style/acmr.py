@@ -1,7 +1,7 @@
 """Adversarial cross-modal retrieval (Wang and others, 2017): the style map's baseline.
 
 The networks are so small that a step costs mostly overhead, so every fold's network trains at once,
-each in its own slice of stacked weights. They share nothing.
+each in its own slice of stacked weights. No weight is shared between folds.
 """
 
 from collections.abc import Sequence
@@ -12,12 +12,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize, one_hot
 
-from models.style.arrays import Floats, Integers
-from models.style.training import BATCH, train
+from models.arrays import Floats, Ints
+from models.style.training import BATCH_SIZE, train
 
 HIDDEN, EMBEDDING = 64, 16
-MARGIN = 0.5  # in cosine
-ADVERSARY = 0.1  # how strongly the projectors work against the modality classifier
+MARGIN = 0.5  # of the triplet loss, in cosine similarity
+ADVERSARY_WEIGHT = 0.1  # how strongly the projectors work against the modality classifier
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Fold:
 
     garments: Floats
     bodies: Floats
-    labels: Integers
-    unseen: Floats
+    labels: Ints
+    test_garments: Floats
 
 
 class _Linear(nn.Module):
@@ -50,7 +50,7 @@ def _projector(folds: int, width: int) -> nn.Module:
 
 
 class Acmr(nn.Module):
-    """Projects garments and bodies into one space, where the shape type shows and the modality does not."""
+    """Embeds garments and bodies in one space that separates shape types, but not garments from bodies."""
 
     def __init__(self, folds: int, garment_width: int, body_width: int, types: int) -> None:
         super().__init__()
@@ -61,31 +61,35 @@ class Acmr(nn.Module):
         )
 
     def loss(self, garments: Tensor, bodies: Tensor, labels: Tensor) -> Tensor:
-        """The sum over folds of the label, cross-modal triplet and adversarial losses."""
+        """Label + cross-modal triplet + adversarial loss, summed over folds. Inputs: (folds, rows, ...)."""
         folds, rows = labels.shape
         both = torch.cat([self.garment(garments), self.body(bodies)], dim=1)
         label = cross_entropy(self.label(both).mT, labels.repeat(1, 2))
 
         worn, wearer = normalize(both, dim=2).chunk(2, dim=1)
-        cosine, needed = worn @ wearer.mT, (worn * wearer).sum(dim=2, keepdim=True) - MARGIN
-        other = (labels[:, :, None] != labels[:, None]).float()
-        shortfall = ((cosine - needed).relu() + (cosine - needed.mT).relu()) * other
-        triplet = (shortfall.sum(dim=(1, 2)) / other.sum(dim=(1, 2)).clamp(min=1)).mean()
+        cosine, threshold = worn @ wearer.mT, (worn * wearer).sum(dim=2, keepdim=True) - MARGIN
+        is_negative = (labels[:, :, None] != labels[:, None]).float()
+        hinge = ((cosine - threshold).relu() + (cosine - threshold.mT).relu()) * is_negative
+        triplet = (hinge.sum(dim=(1, 2)) / is_negative.sum(dim=(1, 2)).clamp(min=1)).mean()
 
-        # The same values with the gradient reversed, so that one step plays both sides of the minimax game.
-        reversed_ = (1 + ADVERSARY) * both.detach() - ADVERSARY * both
+        # Gradient reversal: one step trains the modality classifier, and trains the projectors to fool it.
+        reversed_ = (1 + ADVERSARY_WEIGHT) * both.detach() - ADVERSARY_WEIGHT * both
         is_body = torch.arange(2.0).repeat_interleave(rows).expand(folds, -1)
         modality = binary_cross_entropy_with_logits(self.modality(reversed_)[..., 0], is_body)
         return folds * (label + triplet + modality)
 
 
 def acmr_scores(folds: Sequence[Fold], seed: int) -> list[Floats]:
-    """For each fold, every unseen garment's cosine to the mean body of each type that the fold trained on."""
-    garments = _stacked([fold.garments for fold in folds])
-    bodies = _stacked([fold.bodies for fold in folds])
-    labels = _stacked([fold.labels[:, None] for fold in folds])[..., 0]
+    """For each fold, the cosines (test garments, training types) to each type's mean body embedding."""
+    garments = _pad_and_stack([fold.garments for fold in folds])
+    bodies = _pad_and_stack([fold.bodies for fold in folds])
+    labels = _pad_and_stack([fold.labels[:, None] for fold in folds])[..., 0]
     counts = torch.tensor([len(fold.labels) for fold in folds])[:, None]
-    each, batch, types = torch.arange(len(folds))[:, None], min(BATCH, labels.shape[1]), int(labels.max()) + 1
+    each, batch, types = (
+        torch.arange(len(folds))[:, None],
+        min(BATCH_SIZE, labels.shape[1]),
+        int(labels.max()) + 1,
+    )
 
     def loss(acmr: Acmr) -> Tensor:
         rows = (torch.rand(len(folds), batch, dtype=torch.float64) * counts).long()
@@ -96,14 +100,16 @@ def acmr_scores(folds: Sequence[Fold], seed: int) -> list[Floats]:
     )
     members = one_hot(labels, types).float() * (torch.arange(labels.shape[1]) < counts)[..., None]
     centres = normalize(members.mT @ normalize(acmr.body(bodies), dim=2), dim=2)
-    cosines = normalize(acmr.garment(_stacked([fold.unseen for fold in folds])), dim=2) @ centres.mT
+    cosines = (
+        normalize(acmr.garment(_pad_and_stack([fold.test_garments for fold in folds])), dim=2) @ centres.mT
+    )
     return [
-        cosine[: len(fold.unseen), np.unique(fold.labels)]
+        cosine[: len(fold.test_garments), np.unique(fold.labels)]
         for fold, cosine in zip(folds, cosines.numpy(), strict=True)
     ]
 
 
-def _stacked(arrays: Sequence[Floats | Integers]) -> Tensor:
+def _pad_and_stack(arrays: Sequence[Floats | Ints]) -> Tensor:
     """Matrices of different shapes as one tensor, padded with zeros."""
     shape = np.max([array.shape for array in arrays], axis=0)
     return torch.from_numpy(np.stack([np.pad(a, [(0, gap) for gap in shape - a.shape]) for a in arrays]))

@@ -1,29 +1,28 @@
-"""How well each calculator gives the shape labels that profiles state (section 8.1)."""
+"""Cross-validated accuracy of body shape classifiers on the shapes that profiles state (section 8.1)."""
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from models.arrays import Floats, Ints
 from models.style.affinity import row_hashes
-from models.style.arrays import Floats, Integers
 from models.style.densenet import densenet_labels
 from models.style.features import GIRTHS
 from models.style.labels import ROUND, is_round, ratio_labels
 from models.style.shapes import encode
-from models.style.splits import deal
+from models.style.splits import assign_folds
 
 FOLDS = 5
 
 
-def compare_classifiers(
-    features: Floats, labels: Integers, ffit: Integers, seed: int
-) -> dict[str, list[float]]:
-    """Each method's accuracy in each fold. `ffit` holds FFIT's answers as the paper's labels.
+def compare_classifiers(features: Floats, labels: Ints, ffit: Ints, seed: int) -> dict[str, list[float]]:
+    """Each method's accuracy in each fold, from features (n, 15) and the stated labels (n,).
 
+    `ffit` (n,) is the label that the Female Figure Identification Technique's rules give each body.
     Bodies with equal features may be one person in two sources, so they share a fold.
     """
     girths = features[:, GIRTHS].T
     by_rule = {"ffit": np.where(is_round(*girths), ROUND, ffit), "ratio_rules": ratio_labels(*girths)}
-    folds = deal(row_hashes(features, seed), labels, FOLDS, seed)
+    folds = assign_folds(row_hashes(features, seed), labels, FOLDS, seed)
     accuracy: dict[str, list[float]] = {}
     for fold in range(FOLDS):
         train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 
-from models.style.arrays import Floats, Integers
-from models.style.training import BATCH, train
+from models.arrays import Floats, Ints
+from models.style.training import BATCH_SIZE, train
 
-STEM, GROWTH, LAYERS = 16, 8, 2
+STEM, GROWTH, LAYERS = 16, 8, 2  # a dense block's input channels, channels added per layer, and layers
 
 
 def _convolution(channels: int, out: int, size: int) -> nn.Module:
@@ -44,8 +44,8 @@ def _densenet(side: int, classes: int) -> nn.Module:
     )
 
 
-def densenet_labels(features: Floats, labels: Integers, unseen: Floats, seed: int) -> Integers:
-    """Train on encoded bodies and their labels, then label the unseen ones."""
+def densenet_labels(features: Floats, labels: Ints, unseen: Floats, seed: int) -> Ints:
+    """Train on encoded bodies (n, d) and their labels (n,), then predict labels for `unseen` (m, d)."""
     side = math.ceil(math.sqrt(features.shape[1]))
     known, queries = (
         pad(torch.from_numpy(rows), (0, side**2 - rows.shape[1])).view(-1, 1, side, side)
@@ -54,7 +54,7 @@ def densenet_labels(features: Floats, labels: Integers, unseen: Floats, seed: in
     targets = torch.from_numpy(labels)
 
     def loss(densenet: nn.Module) -> Tensor:
-        rows = torch.randperm(len(labels))[:BATCH]
+        rows = torch.randperm(len(labels))[:BATCH_SIZE]
         return cross_entropy(densenet(known[rows]), targets[rows])
 
     network = train(lambda: _densenet(side, int(labels.max()) + 1), loss, len(labels), seed)

@@ -6,27 +6,27 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, logsumexp
 
-from models.style.arrays import Floats, Integers
+from models.arrays import Floats, Ints
 
-PRIOR_PHOTOS = 8  # per dimension: the weight of the covariance that each estimate is shrunk towards
-CALIBRATION_PHOTOS = 300  # of each type; they settle one number
+PRIOR_PHOTOS = 8  # shrinkage strength: the prior covariance counts as this many photos per dimension
+CALIBRATION_PHOTOS = 300  # per shape type; enough to fit the one calibration parameter
 
 
 @dataclass(frozen=True)
 class Densities:
     """One Gaussian for each of K shape types, in D dimensions.
 
-    The types have equal priors: that one was photographed more says nothing about what suits it.
+    The types have equal priors, because how often a type is photographed says nothing of what suits it.
     """
 
-    shape_types: Integers  # (K,)
+    shape_types: Ints  # (K,)
     means: Floats  # (K, D)
     whiteners: Floats  # (K, D, D): the inverse of each covariance's Cholesky factor
-    sharpness: float = 1.0  # multiplies the log densities
+    sharpness: float = 1.0  # the inverse temperature, which multiplies the log densities
 
     @classmethod
-    def fit(cls, features: Floats, shape_types: Integers) -> "Densities":
-        """Shrink each type's covariance towards the pooled one, and that towards a sphere."""
+    def fit(cls, features: Floats, shape_types: Ints) -> "Densities":
+        """Fit to features (n, D). Covariances shrink towards the pooled one, and that towards a sphere."""
         types, counts = np.unique(shape_types, return_counts=True)
         photos, width = features.shape
         groups = [features[shape_types == k] for k in types]
@@ -39,14 +39,14 @@ class Densities:
         return cls(types, means, np.linalg.inv(np.linalg.cholesky(covariances)))._calibrated(groups)
 
     def _calibrated(self, groups: list[Floats]) -> "Densities":
-        """Styles are not Gaussian, so raw posteriors are near 0 or 1: soften them to fit the wearers."""
+        """Temperature scaling. Styles are not Gaussian, so the raw posteriors are too near 0 and 1."""
         densities = [self._log_densities(group[:CALIBRATION_PHOTOS]) for group in groups]
 
-        def surprise(log_sharpness: float) -> float:
+        def log_loss(log_sharpness: float) -> float:
             scaled = (log_softmax(np.exp(log_sharpness) * density, axis=1) for density in densities)
             return -sum(log_posterior[:, k].mean() for k, log_posterior in enumerate(scaled))
 
-        best = minimize_scalar(surprise, bounds=(-7, 0), options={"xatol": 0.05})
+        best = minimize_scalar(log_loss, bounds=(-7, 0), options={"xatol": 0.05})
         return replace(self, sharpness=float(np.exp(best.x)))
 
     def _log_densities(self, features: Floats) -> Floats:

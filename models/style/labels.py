@@ -1,16 +1,16 @@
-"""The paper's five shape labels: as people write them, and by rule."""
+"""The paper's five body shape labels: read from a profile's words, or computed from girths in cm."""
 
 import re
 
 import numpy as np
 
-from models.style.arrays import Flags, Floats, Integers
+from models.arrays import Bools, Floats, Ints
 
 LABELS = ("inverted triangle", "hourglass", "triangle", "round", "rectangle")
 INVERTED, HOURGLASS, TRIANGLE, ROUND, RECTANGLE = range(len(LABELS))
 UNKNOWN = -1
 
-# In the order of LABELS, which tries "inverted triangle" before "triangle". FFIT's names are among them.
+# Each label's synonyms, such as "pear" for triangle. "Inverted triangle" must be tried before "triangle".
 _WORDS = (
     r"inverted|strawberry|cone|^v$",
     r"hour\W?glass|^x$",
@@ -19,9 +19,9 @@ _WORDS = (
     r"rectang|banana|straight|ruler|column|^h$",
 )
 
-ROUND_WAIST = 0.9  # of both bust and hips, or more
-DEFINED_WAIST = 0.75  # of both bust and hips, or less: the usual calculators' "25% smaller"
-BALANCED = 1.05  # bust and hips within this ratio, their "5% larger"
+ROUND_WAIST = 0.9  # a round waist is at least this share of both bust and hips
+DEFINED_WAIST = 0.75  # an hourglass waist is at most this share of both, as online calculators have it
+BALANCED = 1.05  # bust and hips within this ratio of each other count as equal
 
 PETITE_CM, TALL_CM = 161, 173  # about where shops' petite and tall ranges begin
 SIZES = ("slim", "mid-size", "full")
@@ -29,16 +29,16 @@ SIZE_LIMITS_CM = (92, 106)  # the mean of bust and hips, at about UK sizes 10 an
 
 
 def read_label(text: str | None) -> int:
-    """A shape's number in LABELS, or UNKNOWN."""
+    """The index in LABELS of the shape that a text such as `Pear-shaped` names, or UNKNOWN."""
     words = re.sub(r"[-_]|shaped?|\bline", " ", (text or "").lower()).strip()
     return next((label for label, pattern in enumerate(_WORDS) if re.search(pattern, words)), UNKNOWN)
 
 
-def is_round(bust: Floats, waist: Floats, hips: Floats) -> Flags:
+def is_round(bust: Floats, waist: Floats, hips: Floats) -> Bools:
     return waist >= ROUND_WAIST * np.maximum(bust, hips)
 
 
-def ratio_labels(bust: Floats, waist: Floats, hips: Floats) -> Integers:
+def ratio_labels(bust: Floats, waist: Floats, hips: Floats) -> Ints:
     """The ratio rules of the usual online calculators; the first that matches wins."""
     rules = {
         ROUND: is_round(bust, waist, hips),
@@ -49,8 +49,8 @@ def ratio_labels(bust: Floats, waist: Floats, hips: Floats) -> Integers:
     return np.select(list(rules.values()), list(rules), RECTANGLE)
 
 
-def type_names(numbers: Integers, medians: Floats) -> list[str]:
-    """Shape types in words, from their median height, bust, waist and hips. Namesakes get their number."""
+def type_names(numbers: Ints, medians: Floats) -> list[str]:
+    """Names such as `tall slim hourglass`, from medians (K, 4). Types with one name get their number too."""
     height, *girths = medians.T
     stature = np.select([height < PETITE_CM, height >= TALL_CM], ["petite ", "tall "], "")
     size = np.array(SIZES)[np.searchsorted(SIZE_LIMITS_CM, (girths[0] + girths[2]) / 2)]

@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.stats import t
 
-from models.style.arrays import Floats, Integers
+from models.arrays import Floats, Ints
 
 DIRECTIONS = ("styles_for_shape", "shapes_for_style")
 
 
-def precisions(scores: Floats, types: Integers, truth: Integers) -> Floats:
+def precisions(scores: Floats, types: Ints, truth: Ints) -> Floats:
     """Average precision (directions, K) from scores (photos, K); NaN for a type with no photo.
 
     A photo has one right type, so its average precision is 1 / rank. Tied scores all take the worst rank.
@@ -22,23 +22,23 @@ def precisions(scores: Floats, types: Integers, truth: Integers) -> Floats:
     return found
 
 
-def _at_least(values: Floats, bounds: Floats) -> Integers:
-    return len(values) - np.searchsorted(np.sort(values), bounds)
+def _at_least(values: Floats, bounds: Floats) -> Ints:
+    return len(values) - np.searchsorted(np.sort(values), bounds)  # how many values reach each bound
 
 
-def chance(types: Integers, truth: Integers) -> Floats:
+def chance(types: Ints, truth: Ints) -> Floats:
     """The exact expectation of `precisions` for a random ranking."""
     counts = (truth == types[:, None]).sum(axis=1)
     expected = [_random_precision(len(truth), counts), _random_precision(len(types), np.ones_like(counts))]
     return np.where(counts > 0, expected, np.nan)
 
 
-def _random_precision(items: int, relevant: Integers) -> Floats:
+def _random_precision(items: int, relevant: Ints) -> Floats:
     mean_reciprocal = np.sum(1 / np.arange(1, items + 1)) / max(items, 1)
     return mean_reciprocal + (relevant - 1) * (1 - mean_reciprocal) / max(items - 1, 1)
 
 
-def margin(left_out: Floats) -> Floats:
-    """Half the width of a 95% jackknife interval, from a figure with each fold left out in turn (axis 0)."""
-    folds = len(left_out)
-    return t.ppf(0.975, folds - 1) * np.sqrt((folds - 1) * left_out.var(axis=0))
+def jackknife_margin(jackknife: Floats) -> Floats:
+    """Half the width of a 95% interval, from a statistic with each fold left out in turn (axis 0)."""
+    folds = len(jackknife)
+    return t.ppf(0.975, folds - 1) * np.sqrt((folds - 1) * jackknife.var(axis=0))

@@ -1,14 +1,14 @@
 """Feature propagation and selection (equations 3 to 8), in forms that only solve D x D systems.
 
-Both turn out to multiply a style cluster's features by one matrix. A photo that was never seen
-goes through its nearest cluster's matrix, so it needs no shape type and affects no other photo.
+Each step multiplies a style cluster's features by one matrix, so a new photo can use its nearest cluster's.
+A cluster's "extended cluster" is every photo of the shape types that wear any of its photos.
 """
 
 import numpy as np
 
-from models.style.arrays import Floats
+from models.arrays import Floats
 
-TINY = 1e-30  # photos that all look the same have no norm to divide by
+EPSILON = 1e-30  # avoids dividing by zero when all photos have the same features
 
 
 def propagation_matrix(members: Floats, gram: Floats, alpha: float) -> Floats:
@@ -18,14 +18,14 @@ def propagation_matrix(members: Floats, gram: Floats, alpha: float) -> Floats:
     The similarities are cosines, P0 = X_M X', so P0 X = X_M X'X and P0 (M, Z) is never formed.
     """
     spread = members @ gram
-    a1 = alpha / (np.sum(spread**2) + TINY)
-    a2 = (1 - alpha) / (np.sum(spread * members) + TINY)
+    a1 = alpha / (np.sum(spread**2) + EPSILON)
+    a2 = (1 - alpha) / (np.sum(spread * members) + EPSILON)
     return a2 * np.linalg.solve(a1 * gram + a2 * np.eye(len(gram)), gram)
 
 
 def selection_matrix(features: Floats, beta: float) -> Floats:
     """S (D, D) such that X_sel = X S, for a style cluster's features X (M, D) and S0 = I."""
     gram = features.T @ features
-    b1 = beta / (np.trace(gram) + TINY)
+    b1 = beta / (np.trace(gram) + EPSILON)
     b2 = (1 - beta) / len(gram)
     return b1 * np.linalg.solve(b1 * gram + b2 * np.eye(len(gram)), gram)

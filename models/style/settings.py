@@ -18,33 +18,18 @@ class StyleSettings(BaseModel, extra="forbid", frozen=True):
         default=64, ge=2, le=512, description="The most principal components of a photo to keep."
     )
     propagation: float = Field(
-        default=0.5,
-        ge=0,
-        lt=1,
-        description="The paper's alpha: higher values propagate features more sparingly.",
+        default=0.5, ge=0, lt=1, description="The paper's alpha: higher values propagate features less."
     )
     selection: float = Field(
-        default=0.5,
-        gt=0,
-        lt=1,
-        description="The paper's beta: higher values keep more of a style cluster's features.",
+        default=0.5, gt=0, lt=1, description="The paper's beta: higher values keep more of the features."
     )
     min_posterior: float = Field(
-        default=0.5,
-        ge=0,
-        lt=1,
-        description="A photo represents a shape type only if its posterior is above this.",
+        default=0.5, ge=0, lt=1, description="A photo represents a shape type only above this posterior."
     )
     min_lead: float = Field(
-        default=0.15,
-        ge=0,
-        lt=1,
-        description="A representative photo's posterior also leads every other type's by this.",
+        default=0.15, ge=0, lt=1, description="That posterior must also exceed every other type's by this."
     )
     folds: int = Field(
-        default=9,
-        ge=2,
-        le=20,
-        description="Test folds. One more part is kept for validation, so 9 gives 80/10/10.",
+        default=9, ge=2, le=20, description="Test folds. One more is for validation, so 9 gives 80/10/10."
     )
     seed: int = Field(default=0, ge=0, description="Seeds the samples, splits and networks.")

@@ -1,12 +1,12 @@
-"""Cross-validation parts that keep together what must not straddle training and test."""
+"""Stratified, grouped cross-validation folds."""
 
 import numpy as np
 
-from models.style.arrays import Integers
+from models.arrays import Ints
 
 
-def deal(units: Integers, strata: Integers, parts: int, seed: int) -> Integers:
-    """Each row's part. The rows of a unit share one, and each stratum's units are spread evenly."""
-    _, first, unit_of_row = np.unique(units, return_index=True, return_inverse=True)
+def assign_folds(groups: Ints, strata: Ints, folds: int, seed: int) -> Ints:
+    """Each row's fold. The rows of a group share a fold, and each stratum's groups are spread evenly."""
+    _, first, group_of_row = np.unique(groups, return_index=True, return_inverse=True)
     order = np.lexsort((np.random.default_rng(seed).random(len(first)), strata[first]))
-    return (np.argsort(order) % parts)[unit_of_row]
+    return (np.argsort(order) % folds)[group_of_row]

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import expit
 from sklearn.utils.extmath import randomized_svd
 
+from models.arrays import Floats, Ints
 from models.style.affinity import Clusters, find_clusters, nearest
-from models.style.arrays import Floats, Integers
 from models.style.densities import Densities
 from models.style.propagation import propagation_matrix, selection_matrix
 from models.style.settings import StyleSettings
@@ -18,7 +18,7 @@ AXES_SAMPLE = 4000  # photos; enough to place the leading principal axes
 PHOTOS_PER_AXIS = 4  # later axes of a small sample are noise, and blur the densities
 
 
-def unit(rows: Floats) -> Floats:
+def l2_normalise(rows: Floats) -> Floats:
     return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
 
 
@@ -42,11 +42,11 @@ class Projection:
         return cls(centre, randomized_svd(sample - centre, width, n_iter=2, random_state=settings.seed)[2].T)
 
     def __call__(self, features: Floats) -> Floats:
-        return unit((features @ self.axes - self.centre @ self.axes).astype(np.float64))
+        return l2_normalise((features @ self.axes - self.centre @ self.axes).astype(np.float64))
 
 
 @dataclass(frozen=True)
-class Styles:
+class StyleClusters:
     """C style clusters, each with its propagation and selection as one matrix."""
 
     exemplars: Floats  # (C, D)
@@ -54,8 +54,8 @@ class Styles:
 
     @classmethod
     def fit(
-        cls, points: Floats, shape_types: Integers, clusters: Clusters, settings: StyleSettings
-    ) -> "Styles":
+        cls, points: Floats, shape_types: Ints, clusters: Clusters, settings: StyleSettings
+    ) -> "StyleClusters":
         grams = {k: points[shape_types == k].T @ points[shape_types == k] for k in np.unique(shape_types)}
         matrices = []
         for cluster in range(len(clusters.exemplars)):
@@ -66,18 +66,20 @@ class Styles:
         return cls(points[clusters.exemplars], np.stack(matrices))
 
     def __call__(self, points: Floats) -> Floats:
-        """Auxiliary features, as unit rows: their length only counts the extended cluster's photos."""
+        """The propagated and selected features (n, D), normalised, as their length reflects only a count."""
         labels = nearest(points, self.exemplars, style_distance)
         refined = np.empty_like(points)
         for cluster, matrix in enumerate(self.matrices):
             refined[labels == cluster] = points[labels == cluster] @ matrix
-        return unit(refined)
+        return l2_normalise(refined)
 
 
 @dataclass(frozen=True)
 class StyleMap:
+    """A fitted map: features are projected, refined by their style cluster, then scored for each type."""
+
     projection: Projection
-    styles: Styles
+    styles: StyleClusters
     densities: Densities
 
     def log_odds(self, features: Floats) -> Floats:
@@ -97,17 +99,15 @@ class StyleMap:
         saved = np.load(io.BytesIO(data))
         return cls(
             Projection(saved["centre"], saved["axes"]),
-            Styles(saved["exemplars"], saved["matrices"]),
+            StyleClusters(saved["exemplars"], saved["matrices"]),
             Densities(saved["shape_types"], saved["means"], saved["whiteners"], float(saved["sharpness"])),
         )
 
 
-def fit_style_map(
-    features: Floats, shape_types: Integers, settings: StyleSettings
-) -> tuple[StyleMap, Clusters]:
-    """Learn from garment features (photos, F) and their wearers' shape types, two or more."""
+def fit_style_map(features: Floats, shape_types: Ints, settings: StyleSettings) -> tuple[StyleMap, Clusters]:
+    """Fit to garment features (photos, F) and their wearers' shape types (photos,), of two or more types."""
     projection = Projection.fit(features, settings)
     points = projection(features)
     clusters = find_clusters(points, style_distance, seed=settings.seed)
-    styles = Styles.fit(points, shape_types, clusters, settings)
+    styles = StyleClusters.fit(points, shape_types, clusters, settings)
     return StyleMap(projection, styles, Densities.fit(styles(points), shape_types)), clusters

@@ -12,19 +12,19 @@ from crawlers.parsing.pages.regions import find_regions
 from crawlers.parsing.pages.shopify import MALFORMED
 from crawlers.spiders.archive import Page
 
-_RANK = re.compile(r"^(?:#|no\.? ?)?\d+[.):]?\s*", re.I)
-_REMARK = re.compile(r"\s[-–—]\s|[:,(\n]")
+_RANK = re.compile(r"^(?:#|no\.? ?)?\d+[.):]?\s*", re.I)  # "#1" or "No. 2:"
+_REMARK = re.compile(r"\s[-–—]\s|[:,(\n]")  # where a comment starts, as in "Jane Roe - actress"
 _NAME = re.compile(r"[^\W\d_][\w'’.-]*(?: [^\W\d_][\w'’.-]*){0,4}")
-# Where lists usually keep their names. The first that holds any is taken.
-_USUAL = ("ol > li", "h2", "h3", "ul > li", "td")
-_LEAST_NAMES = 2  # one heading is not a list
+# The elements that usually hold a list's names. The first selector that finds a list is used.
+_NAME_SELECTORS = ("ol > li", "h2", "h3", "ul > li", "td")
+_MIN_NAMES = 2  # one heading is not a list
 
 
 def read_list(page: Page, selector: str | None) -> tuple[list[str], str | None]:
     """A list's names, and the address of its next page."""
     with suppress(*MALFORMED):
         data = read_json(page.body)
-        return _clean(_in_data(data)), _next_offset(page.url, data)
+        return _clean(_names_in_json(data)), _next_offset(page.url, data)
     document = Document(page.body, page.final_url, page.content_type)
     after = next_page(document, None)
     if selector:
@@ -33,29 +33,27 @@ def read_list(page: Page, selector: str | None) -> tuple[list[str], str | None]:
     for script in document.root.iter("script"):
         if "json" in script.get("type", ""):
             with suppress(*MALFORMED):
-                names += _in_data(json.loads(script.text))
+                names += _names_in_json(json.loads(script.text))
     if names:
         return _clean(names), after
     find_regions(document.root)  # which cuts out the navigation
     found = [
         _clean(_title_of(item) for item in document.elements(css) if not item.xpath("ancestor::header"))
-        for css in _USUAL
+        for css in _NAME_SELECTORS
     ]
-    return next((names for names in found if len(names) >= _LEAST_NAMES), found[0]), after
+    return next((names for names in found if len(names) >= _MIN_NAMES), found[0]), after
 
 
 def _title_of(item: Any) -> str:
-    parts = (
-        text for part in item.iterdescendants("h2", "h3", "h4", "strong", "b", "a") if (text := text_of(part))
-    )
+    parts = map(text_of, item.iterdescendants("h2", "h3", "h4", "strong", "b", "a"))
     return next((text for text in parts if _clean([text])), text_of(item))
 
 
-def _in_data(value: Any) -> Iterator[str]:
+def _names_in_json(value: Any) -> Iterator[str]:
     """The names in Ranker's `listItems`, or in a schema.org ItemList."""
     if isinstance(value, list):
         for each in value:
-            yield from _in_data(each)
+            yield from _names_in_json(each)
     elif isinstance(value, dict):
         items = value.get("listItems") or (value.get("@type") == "ItemList" and value.get("itemListElement"))
         for item in items if isinstance(items, list) else []:
@@ -63,8 +61,8 @@ def _in_data(value: Any) -> Iterator[str]:
             named = inner if isinstance(inner, dict) and inner.get("name") else item
             yield str(named.get("name") or "") if isinstance(named, dict) else str(named)
         if not isinstance(items, list):
-            # A page's data goes on to other lists, which it only advertises.
-            yield from next(filter(None, (list(_in_data(each)) for each in value.values())), [])
+            # Only the first list counts: later ones in a page's data are adverts for other pages.
+            yield from next(filter(None, (list(_names_in_json(each)) for each in value.values())), [])
 
 
 def _next_offset(url: str, data: Any) -> str | None:
@@ -73,11 +71,9 @@ def _next_offset(url: str, data: Any) -> str | None:
     offset = re.search(r"(?<=[?&]offset=)\d+", url)
     if not count or not (offset or "limit=" in url):
         return None
-    return (
-        f"{url[: offset.start()]}{int(offset[0]) + count}{url[offset.end() :]}"
-        if offset
-        else f"{url}&offset={count}"
-    )
+    if not offset:
+        return f"{url}&offset={count}"
+    return f"{url[: offset.start()]}{int(offset[0]) + count}{url[offset.end() :]}"
 
 
 def _clean(texts: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Reading a profile page down to a name and measurements, which is all that is kept of it."""
+"""Reading a name and measurements from a celebrity's profile page. Nothing else of it is kept."""
 
 import re
 import unicodedata
@@ -11,7 +11,7 @@ from typing import Any
 from dateutil import parser as dates
 from dateutil.relativedelta import relativedelta
 
-from crawlers.parsing.model_measurements import GIRTHS, read_facts
+from crawlers.parsing.model_measurements import GIRTHS, read_measurements
 from crawlers.parsing.pages.document import Document, text_of
 from crawlers.parsing.pages.regions import find_regions
 from crawlers.parsing.units import UnitError, parse_bra, parse_measurement, plain
@@ -31,7 +31,7 @@ _LABELS = {
 }
 _LABEL = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _LABELS.items()), re.I)
 _YEAR = r"(?:19|20)\d\d"
-_BORN = re.compile(
+_BORN = re.compile(  # "Born: 3 March 2011" or "Date of birth 2011-03-03"
     rf"(?:\bborn|\bbirth ?(?:day|date|year)|\b(?:date|year) of birth|\bd\.?o\.?b)\b(?:[^\n;]|"
     rf"(?<=:)\n){{0,60}}?"
     rf"(?P<date>{_YEAR}-\d\d?-\d\d?|(?:\d\d?[./-]){{2}}{_YEAR}|(?:\d\d?\w{{0,2}} (?:of )?)?"
@@ -65,13 +65,8 @@ def read_profile(document: Document, today: date) -> Profile:
     name = next(iter(document.texts("h1")), None)
     find_regions(document.root)  # which cuts out other people's details
     rows = list(_rows(document))
-    text = "\n".join(
-        [
-            *(f"Born {day}" for day in born),
-            *(f"{label}: {value}" for label, value in rows),
-            text_of(document.root),
-        ]
-    )
+    lines = [*(f"Born {day}" for day in born), *(f"{label}: {value}" for label, value in rows)]
+    text = "\n".join([*lines, text_of(document.root)])
     if _is_under_18(text, today):
         return Profile(under_18=True)
     profile = Profile(name)
@@ -101,13 +96,12 @@ def _read(name: str, value: str) -> dict[str, Any]:
             cup = re.match(r"(AA|([A-K])\2{0,2})\b", value.upper())
             return {"cup": cup[1]} if cup else {}
         case "bra":
-            return {
-                key: part for key, part in zip(("bra_band", "cup"), parse_bra(value), strict=True) if part
-            }
+            band, letter = parse_bra(value)
+            return {"bra_band": band} | ({"cup": letter} if letter else {})
         case "girths":
             # Where they are given twice, the centimetres are the less rounded.
             metric = re.search(r"[\d.]+(?: ?[-/x] ?[\d.]+){2} ?cm", value)
-            facts = read_facts(metric[0] if metric else value)
+            facts = read_measurements(metric[0] if metric else value)
             if not facts:
                 raise UnitError("it is not a bust, waist and hips such as 34-24-35")
             return facts
@@ -118,7 +112,7 @@ def _read(name: str, value: str) -> dict[str, Any]:
 
 
 def _is_under_18(text: str, today: date) -> bool:
-    """A date that leaves it open, such as a bare year, is read as the latest that it could be."""
+    """An ambiguous date of birth, such as a year alone, is read as the latest day that it could be."""
     if (age := _AGE.search(text)) and int(age[1] or age[2]) < ADULT_YEARS:
         return True
     if born := _BORN.search(text):

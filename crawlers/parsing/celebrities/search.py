@@ -1,4 +1,4 @@
-"""The two image searches: what to ask each, and what its answers mean."""
+"""Building queries for Wikimedia Commons and SearXNG image search, and reading their results."""
 
 import re
 from dataclasses import dataclass
@@ -15,8 +15,7 @@ MAXLAG_S = 5  # as MediaWiki asks of unattended clients
 
 _PRIVATE = re.compile(
     r"\b(?:swim\w*|bikinis?|tankinis?|monokinis?|bathing ?suits?|beach ?wear|lingerie|underwear|"
-    r"undies|panties|"
-    r"knickers|bras?|bralettes?|thongs?|topless|nudes?|nudity|naked|nsfw)\b",
+    r"undies|panties|knickers|bras?|bralettes?|thongs?|topless|nudes?|nudity|naked|nsfw)\b",
     re.I,
 )
 _CHILDHOOD = re.compile(r"\b(?:as a (?:child|kid|teen\w*)|childhood|aged? (?:1[0-7]|[1-9]))\b", re.I)
@@ -78,14 +77,11 @@ def _commons(url: str, answer: dict[str, Any]) -> Results:
     pages = answer.get("query", {}).get("pages", [])
     described = []
     # Pages come in no order, and by id in the API's older format.
-    for page in sorted(
-        pages.values() if isinstance(pages, dict) else pages, key=lambda page: page.get("index", 0)
-    ):
+    pages = pages.values() if isinstance(pages, dict) else pages
+    for page in sorted(pages, key=lambda page: page.get("index", 0)):
         for info in page.get("imageinfo", [])[:1]:
-            stated = {
-                key: without_markup(str(each["value"]))
-                for key, each in (info.get("extmetadata") or {}).items()
-            }
+            metadata = info.get("extmetadata") or {}
+            stated = {key: without_markup(str(each["value"])) for key, each in metadata.items()}
             address = absolute(url, info.get("thumburl") or info["url"])
             if address and info.get("mime", _PHOTO_TYPES[0]) in _PHOTO_TYPES:
                 about = f"{page.get('title')} {stated.get('ImageDescription')} {stated.get('Categories')}"
@@ -109,7 +105,7 @@ def _searxng(url: str, answer: dict[str, Any]) -> Results:
 
 
 def _screened(described: list[tuple[Hit, str]], more: dict[str, Any] | None) -> Results:
-    """Without the photos that are said to show swimwear, underwear or a childhood."""
+    """Drop the photos whose title, description or address mentions swimwear, underwear or childhood."""
     texts = ((hit, re.sub(r"%20|[\W_]+", " ", f"{about} {hit.url}")) for hit, about in described)
     hits = [hit for hit, text in texts if not (_PRIVATE.search(text) or _CHILDHOOD.search(text))]
     return Results(hits, len(described) - len(hits), more and dict(more))

@@ -1,4 +1,4 @@
-"""Telling when two addresses are one page, or one photo."""
+"""Normalising URLs, so that two URLs of the same page or photo compare equal."""
 
 import re
 from functools import lru_cache
@@ -15,14 +15,14 @@ _SCALED = re.compile(r"[_-](?:\d{2,4}x\d{0,4}|x\d{2,4}|thumb(?:nail)?|grande)(?:
 
 
 def page_key(url: str) -> str:
-    """A page's path and query, without the host, a final slash or what only tracks a visitor."""
+    """A page's path and query, without the host, a final slash or tracking parameters."""
     path, query = _path_and_query(url)
     return (unquote(path).rstrip("/") or "/") + _query(query, _TRACKING)
 
 
 @lru_cache(maxsize=256)
 def photo_key(url: str) -> str:
-    """What the sizes of one photo have in common."""
+    """A photo's path and query without its dimensions, so that `a_200x.jpg?v=3` equals `a.jpg`."""
     path, query = _path_and_query(url)
     return _SCALED.sub("", path) + _query(query, _SCALING)
 

@@ -27,8 +27,8 @@ _OF_THE_BODY = re.compile(r"\bbody\b|to fit|\byour\b", re.I)
 _SCRIPT = re.compile(r"\bvar\s+measurements\s*=\s*(?=\{)")
 _TITLES = etree.XPath("caption | descendant::tr[not(*[2])]")
 _BEFORE = etree.XPath("ancestor-or-self::*[position() < 4]/preceding-sibling::*[1][not(.//tr)]")
-_LARGEST_GRID = 40  # rows or columns; no chart has more
-_LEAST_GIRTH_CM = 55  # a chart whose smaller girths are under this is in inches, or measured across
+_MAX_GRID = 40  # rows or columns; no chart has more
+_MIN_GIRTH_CM = 55  # a chart whose smaller girths are under this is in inches, or measured across
 _CONTEXT_CHARACTERS = 200
 
 
@@ -75,7 +75,7 @@ def _grid(table: Element) -> Grid:
         for row in table.iter("tr")
     ]
     width = max(map(len, rows), default=0)
-    if max(width, len(rows)) > _LARGEST_GRID:
+    if max(width, len(rows)) > _MAX_GRID:
         return ()
     return tuple(row for row in rows if len(row) == width > 1)  # the others are titles and footnotes
 
@@ -86,13 +86,13 @@ def _context(table: Element) -> str:
     return " ".join(map(text_of, titles))[-_CONTEXT_CHARACTERS:]
 
 
-def _turned(grid: Grid) -> Grid:
+def _transposed(grid: Grid) -> Grid:
     return tuple(zip(*grid, strict=True))
 
 
 @lru_cache(maxsize=256)
 def _model_rows(grid: Grid, context: str) -> list[str]:
-    for header, *rows in (grid, _turned(grid)) if len(grid) > 1 else ():
+    for header, *rows in (grid, _transposed(grid)) if len(grid) > 1 else ():
         first = header[0].lower().strip(" :")
         of_models = first.startswith("model") or (first in {"name", ""} or "model" in context.lower())
         if of_models and len(header) > 2 and "height" in " ".join(header).lower() and not is_size(rows[0][0]):
@@ -110,16 +110,13 @@ def _model_rows(grid: Grid, context: str) -> list[str]:
 
 @lru_cache(maxsize=1024)  # a brand's products share a few charts
 def _chart(grid: Grid, context: str) -> _Chart | None:
-    for header, *rows in (grid, _turned(grid)) if len(grid) > 1 else ():
+    for header, *rows in (grid, _transposed(grid)) if len(grid) > 1 else ():
         measured = [at for at, heading in enumerate(header) if _DIMENSION.search(heading)]
         systems = [
             at for at in range(len(header)) if at not in measured and _names_sizes(header[at], rows, at)
         ]
-        if (
-            measured
-            and systems
-            and not re.search(r"(?i)height|model", " ".join(header) if len(rows) == 1 else "")
-        ):
+        is_one_model = len(rows) == 1 and re.search(r"(?i)height|model", " ".join(header))
+        if measured and systems and not is_one_model:
             labels = tuple(tuple(row[at] for row in rows) for at in systems)
             return _read_cells(header, rows, measured, labels, context)
     return None
@@ -141,12 +138,12 @@ def _read_cells(
     numbers = [
         number for row in rows for at in girths or measured for number in re.findall(r"\d+", row[at])[:1]
     ]
-    low = sorted(map(int, numbers))[len(numbers) // 4] if numbers else _LEAST_GIRTH_CM
+    low = sorted(map(int, numbers))[len(numbers) // 4] if numbers else _MIN_GIRTH_CM
     flat = "flat" in context.lower()
     halved = any(_HALVED.search(header[at]) for at in girths)
     stated = _unit(context) or _unit(header[measured[0]]) or _unit(rows[0][measured[0]])
-    unit = stated or ("in" if low < _LEAST_GIRTH_CM / (2 if flat or halved else 1) else "cm")
-    across = low * CM_PER[unit] < _LEAST_GIRTH_CM  # some shops lay a garment flat and still give its girth
+    unit = stated or ("in" if low < _MIN_GIRTH_CM / (2 if flat or halved else 1) else "cm")
+    across = low * CM_PER[unit] < _MIN_GIRTH_CM  # some shops lay a garment flat and still give its girth
     basis: Basis = "garment" if _GARMENT_ONLY.search(" ".join(header)) else "body"
     if bool(_OF_THE_GARMENT.search(context)) != bool(_OF_THE_BODY.search(context)):
         basis = "garment" if _OF_THE_GARMENT.search(context) else "body"

@@ -26,7 +26,7 @@ _VISIBLE = etree.XSLT(
         </stylesheet>"""
     )
 )
-# Such elements often end a word with no space after them, and as often are followed by punctuation.
+# \ue000 marks the end of an inline element. It becomes a space before a word, but not before punctuation.
 _INLINE_END = re.compile("\ue000+(?=[^\\W_])")
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
 _PLAIN = re.compile(r"(https?://[a-z\d.-]+(?::\d+)?)?(?:/[\w%~-][\w%~.-]*)+/?", re.A)
@@ -74,7 +74,7 @@ def read_json(body: bytes) -> Any:
 
 
 def _storable(text: str) -> str:
-    """JSON can spell a NUL, or half of a character as when a name is cut short. No table can hold those."""
+    """Replace JSON escapes of NUL and of lone surrogates, which Parquet and DuckDB cannot store."""
     return _UNSTORABLE.sub(r"\\ufffd", text)
 
 
@@ -110,7 +110,7 @@ def without_markup(text: str) -> str:
 
 
 def absolute(base: str, reference: str) -> str | None:
-    """None for a reference that is no address at all. The guard judges the rest."""
+    """The absolute URL of a link, or None if it is empty, too long, `data:` or `javascript:`."""
     reference = reference.strip().partition("#")[0]
     if not reference or len(reference) > LONGEST_URL or reference.startswith(("data:", "javascript:")):
         return None

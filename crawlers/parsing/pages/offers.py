@@ -7,20 +7,10 @@ from price_parser import Price
 
 from crawlers.parsing.model_measurements import SIZE
 
-_SIGNS = {
-    "€": "EUR",
-    "£": "GBP",
-    "₹": "INR",
-    "A$": "AUD",
-    "AU$": "AUD",
-    "NZ$": "NZD",
-    "US$": "USD",
-    "C$": "CAD",
-    "CA$": "CAD",
-    "R$": "BRL",
-}
+_DOLLARS = {"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "US$": "USD", "C$": "CAD", "CA$": "CAD", "R$": "BRL"}
+_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", **_DOLLARS}
 _IN_THOUSANDTHS = {"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"}
-_MOST = 1e12  # past this it is a barcode, in any currency
+_MAX_PRICE = 1e12  # past this it is a barcode, in any currency
 SOLD_OUT = re.compile(
     r"sold[ _-]?out|out[ _-]?of[ _-]?stock|unavailable|not[ _-]available|discontinued|\boos\b", re.I
 )
@@ -40,7 +30,7 @@ def read_price(text: str, currency: str | None = None) -> tuple[float | None, st
         price = Price.fromstring(text.strip().partition("\n")[0])
         written = re.search(r"\b[A-Z]{3}\b(?<!NOW|WAS|RRP|VAT|GST|OFF)", text)
         amount, code = price.amount_float, code or currency_code(price.currency) or (written and written[0])
-    return (amount if amount and amount < _MOST else None), code
+    return (amount if amount and amount < _MAX_PRICE else None), code
 
 
 @lru_cache(maxsize=64)

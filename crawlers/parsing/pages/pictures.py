@@ -11,15 +11,15 @@ from crawlers.parsing.pages.document import Document, Element
 from crawlers.parsing.pages.product import Picture, Product
 from warehouse.records import View
 
-MOST_PICTURES = 100  # of one product; past this, a selector has caught the whole page
-_SMALLEST_SIDE = 60  # in pixels: icons and swatches state less
+MAX_PICTURES = 100  # of one product; past this, a selector has caught the whole page
+_MIN_WIDTH = 60  # in pixels; an image that states less is an icon or a swatch
 _SOURCES = ("data-zoom-image", "data-zoom", "data-large_image", "data-src", "data-original", "data-lazy-src")
-_NO_PHOTO = re.compile(
+_NOT_A_PHOTO = re.compile(
     r"\.(?:svg|gif)(?:\?|$)|\b(?:logo|icons?|sprite|placeholder|swatch|size-?(?:chart|guide))\b", re.I
 )
 _WORN = re.compile(r" (?:model\d*|modell?ed|worn|wears?|wearing|on (?:figure|body)) ")
 _ON_SOMEONE = re.compile(r" (?:wears|wearing|worn by|on (?:the |our )?model)\b")
-_ALONE = re.compile(
+_UNWORN = re.compile(
     r" (?:flat ?lay|flat|ghost|pack ?shot|still life|cut ?out|product only|hanger|mannequin|detail) "
 )
 _VIEWS: dict[str, View] = {"front": "front", "back": "back", "rear": "back", "side": "side"}
@@ -34,36 +34,32 @@ def pictures_in(document: Document, blocks: Iterable[Element | str]) -> list[Pic
         if isinstance(block, str):
             found = [(block, "")]
         else:
-            found = [
-                (_source(image), image.get("alt") or image.get("title") or "") for image in block.iter("img")
-            ]
+            found = [(_source(img), img.get("alt") or img.get("title") or "") for img in block.iter("img")]
         for reference, caption in found:
-            if (url := document.link(reference)) and not _NO_PHOTO.search(url.rpartition("/")[2]):
+            if (url := document.link(reference)) and not _NOT_A_PHOTO.search(url.rpartition("/")[2]):
                 pictures.append(Picture(url, caption))
     return pictures
 
 
-def stray_pictures(document: Document, known: list[Picture]) -> list[Picture]:
+def pictures_outside_gallery(document: Document, known: list[Picture]) -> list[Picture]:
     """Images anywhere on the page that say they are worn, or that give a known photo its caption."""
     bare = {photo_key(picture.url) for picture in known if not picture.caption}
-    images = [
-        image
-        for image in document.root.iter("img")
-        if (alt := image.get("alt")) and (bare or _ON_SOMEONE.search(alt))
-    ]
-    found = pictures_in(document, images)
+    captioned = (image for image in document.root.iter("img") if image.get("alt"))
+    found = pictures_in(
+        document, (image for image in captioned if bare or _ON_SOMEONE.search(image.get("alt")))
+    )
     return [each for each in found if photo_key(each.url) in bare or _ON_SOMEONE.search(each.caption)]
 
 
 def merge_pictures(pictures: Iterable[Picture]) -> list[Picture]:
-    """One picture for each photo, at the address given first, with all that is said of it."""
+    """One picture for each photo, at the address given first, with every copy's caption and model."""
     merged: dict[str, Picture] = {}
     for picture in pictures:
         first = merged.setdefault(photo_key(picture.url), picture)
         if first is not picture:
             first.caption = first.caption or picture.caption
             first.worn, first.model = first.worn or picture.worn, first.model or picture.model
-    return list(merged.values())[:MOST_PICTURES]
+    return list(merged.values())[:MAX_PICTURES]
 
 
 def describe_pictures(product: Product) -> None:
@@ -78,7 +74,7 @@ def describe_pictures(product: Product) -> None:
         # The Ava Open Back Dress is neither worn by Ava nor seen from behind.
         said = whole.replace(title, " ").replace(title, " ") if title.strip() else whole
         picture.view = next((_VIEWS[word] for word in reversed(said.split()) if word in _VIEWS), None)
-        if _ALONE.search(said) and not _WORN.search(said):
+        if _UNWORN.search(said) and not _WORN.search(said):
             picture.worn, picture.model = False, None
         elif not picture.model:
             picture.model = _named_model(picture.caption, said, title, product.models)
@@ -98,7 +94,7 @@ def _named_model(caption: str, said: str, title: str, models: list[ModelNote]) -
 
 def _source(image: Element) -> str:
     attributes = dict(image.items())
-    if attributes.get("width", "").isdecimal() and int(attributes["width"][:9]) < _SMALLEST_SIDE:
+    if attributes.get("width", "").isdecimal() and int(attributes["width"][:9]) < _MIN_WIDTH:
         return ""
     if widths := _SRCSET.findall(attributes.get("data-srcset") or attributes.get("srcset") or ""):
         return max(widths, key=lambda option: int(option[1]))[0]

@@ -11,7 +11,7 @@ from warehouse.records import Reject, Size, View
 
 @dataclass(frozen=True)
 class Rules:
-    """A shop's own selectors win over its markup, which wins over its preset's."""
+    """How to read a shop. Precedence: the user's CSS selectors, then page markup, then preset selectors."""
 
     own: dict[str, str] = field(default_factory=dict)
     preset: dict[str, str] = field(default_factory=dict)
@@ -36,7 +36,7 @@ class Rules:
 
 @dataclass(slots=True)
 class Variant:
-    """One thing that can be put in the basket."""
+    """One colour and size of a product."""
 
     colour: str | None = None
     size: str | None = None
@@ -65,7 +65,7 @@ class Product:
     brand: str | None = None
     sku: str | None = None
     group: str | None = None  # the shop's id for the style, which its other pages share
-    sections: list[str] = field(default_factory=list)  # its category and breadcrumbs, the most telling first
+    sections: list[str] = field(default_factory=list)  # its category and breadcrumbs, most specific first
     category: Category | None = None
     description: str | None = None
     properties: list[str] = field(default_factory=list)  # the markup's other statements, as lines of text

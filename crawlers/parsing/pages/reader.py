@@ -9,7 +9,12 @@ from crawlers.parsing.pages.addresses import page_key, site_of
 from crawlers.parsing.pages.charts import take_tables
 from crawlers.parsing.pages.document import Document, Element, prose_of, text_of
 from crawlers.parsing.pages.markup import read_markup
-from crawlers.parsing.pages.pictures import describe_pictures, merge_pictures, pictures_in, stray_pictures
+from crawlers.parsing.pages.pictures import (
+    describe_pictures,
+    merge_pictures,
+    pictures_in,
+    pictures_outside_gallery,
+)
 from crawlers.parsing.pages.product import Product, Rules, price_of
 from crawlers.parsing.pages.regions import Regions, find_regions
 from crawlers.parsing.pages.shopify import read_listed
@@ -17,7 +22,7 @@ from crawlers.parsing.pages.variants import add_offers, add_sizes, keep_own_colo
 from crawlers.parsing.pages.wearers import find_wearers
 from crawlers.parsing.sizes import size_label
 
-_MOST_BASKETS = 2  # a product's form and its button; a listing has one for each card
+_MAX_BASKET_ELEMENTS = 2  # a product's form and its button; a listing has one for each card
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class _Selected:
 
 
 def read_page(document: Document, rules: Rules) -> Product:
-    """What a page says of its product. This uses the document up."""
+    """Read the page's product. The document's tree is modified, so it cannot be read again."""
     marked, crumbs = read_markup(document)
     product = marked or Product(document.url)
     meta = _meta(document)
@@ -68,15 +73,14 @@ def read_page(document: Document, rules: Rules) -> Product:
     if colour := selected.line("colour") or meta.get("product:color"):
         product.variants = [replace(each, colour=each.colour or colour) for each in product.variants]
     sold = named or meta.get("og:type", "").endswith(("product", "product.item"))
-    sold = sold or 0 < len(regions["basket"]) <= _MOST_BASKETS
+    sold = sold or 0 < len(regions["basket"]) <= _MAX_BASKET_ELEMENTS
     product.for_sale = bool(marked or (sold and price_of(product.variants)[0]))
 
     gallery = pictures_in(document, selected.found("images"))
     gallery = gallery or [*product.pictures, *pictures_in(document, regions["gallery"])]
     worn = [replace(each, worn=True) for each in pictures_in(document, selected.found("worn_images"))]
-    product.pictures = merge_pictures(
-        [*(gallery or pictures_in(document, [meta.get("og:image", "")])), *worn]
-    )
+    gallery = gallery or pictures_in(document, [meta.get("og:image", "")])
+    product.pictures = merge_pictures([*gallery, *worn])
     keep_own_colourways(product, document.url)
     return _read_text(product, document, rules, selected, regions)
 
@@ -101,7 +105,7 @@ def _read_text(
     texts = [*rows, "\n".join(product.properties), product.description or "", *captions]
     cards = selected.elements("models")
     product.models, worn = find_wearers(document, cards or regions["model"], texts, certain=bool(cards))
-    if more := [*worn, *stray_pictures(document, product.pictures)]:
+    if more := [*worn, *pictures_outside_gallery(document, product.pictures)]:
         product.pictures = merge_pictures([*product.pictures, *more])
     describe_pictures(product)
     product.description = strip_model_notes(product.description or "") or None

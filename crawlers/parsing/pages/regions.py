@@ -26,7 +26,7 @@ _ROLES = {
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
 _NAMED = etree.XPath("body/descendant::*[@*]")
-_TELLING_TAGS = ("nav", "footer", "figure", "del", "s", "strike")
+_TAGS_WITH_A_ROLE = ("nav", "footer", "figure", "del", "s", "strike")
 
 Regions = dict[str, list[Element]]
 
@@ -36,7 +36,7 @@ def find_regions(root: Element) -> Regions:
     regions: Regions = defaultdict(list)
     title = root.find(".//h1")
     holds_title = set() if title is None else {title, *title.iterancestors()}
-    for element in dict.fromkeys([*root.iter(*_TELLING_TAGS), *_NAMED(root)]):
+    for element in dict.fromkeys([*root.iter(*_TAGS_WITH_A_ROLE), *_NAMED(root)]):
         get = element.get
         role = _role(element.tag, get("class"), get("id"), get("name") or get("aria-label") or get("action"))
         if role and element not in holds_title:

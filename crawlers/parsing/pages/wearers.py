@@ -1,11 +1,11 @@
-"""Finding a page's models, and the photos that stand beside each one's note."""
+"""Finding a page's models, and their photos. A card is an element that holds one model's note."""
 
 from crawlers.parsing.model_notes import ModelNote, merge_notes, read_model_notes
 from crawlers.parsing.pages.document import Document, Element, text_of
 from crawlers.parsing.pages.pictures import pictures_in
 from crawlers.parsing.pages.product import Picture
 
-_LONGEST_CARD = 400  # characters; a longer block is more than one model's card
+_MAX_CARD_CHARACTERS = 400  # a longer block holds more than one model's note
 _CARD_DEPTH = 3  # levels from a photo up to its card
 
 
@@ -19,8 +19,8 @@ def find_wearers(
     notes: list[ModelNote] = []
     pictures: list[Picture] = []
 
-    def take(card: Element, text: str, *, is_hers: bool) -> bool:
-        found = (read_model_notes(f"Model: {text}") if is_hers else ()) or read_model_notes(text)
+    def take(card: Element, text: str, *, is_model_card: bool) -> bool:
+        found = (read_model_notes(f"Model: {text}") if is_model_card else ()) or read_model_notes(text)
         if len(found) != 1:
             return False
         notes.extend(found)
@@ -31,18 +31,16 @@ def find_wearers(
         return True
 
     for card in cards:  # in document order, so one that holds several models gives way to those within it
-        if (text := text_of(card)) and (certain or len(text) <= _LONGEST_CARD):
+        if (text := text_of(card)) and (certain or len(text) <= _MAX_CARD_CHARACTERS):
             classes = card.get("class", "").lower()
-            take(card, text, is_hers=certain or ("model" in classes and "height" in text.lower()))
+            take(card, text, is_model_card=certain or ("model" in classes and "height" in text.lower()))
     for image in [] if certain else list(document.root.iter("img")):
         if (card := _card_around(image)) is not None:
-            take(card, text_of(card), is_hers=False)
+            take(card, text_of(card), is_model_card=False)
     rest = (note for text in [*texts, text_of(document.root)] for note in read_model_notes(text))
     models = merge_notes([*notes, *rest])
     for picture in pictures:
-        picture.model = next(
-            (model for model in models if picture.model and picture.model.is_part_of(model)), None
-        )
+        picture.model = next((m for m in models if picture.model and picture.model.is_part_of(m)), None)
     return models, pictures
 
 
@@ -53,5 +51,5 @@ def _card_around(image: Element) -> Element | None:
         if next(others) is not image or next(others, None) is not None:
             return None
         if text := text_of(block):
-            return block if len(text) <= _LONGEST_CARD else None
+            return block if len(text) <= _MAX_CARD_CHARACTERS else None
     return None

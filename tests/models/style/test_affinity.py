@@ -37,7 +37,7 @@ def test_few_rows_get_the_exemplars_of_plain_affinity_propagation():
 def test_rows_beyond_the_sample_join_the_right_clusters():
     points, truth = blobs(6, 20_000)
 
-    found = find_clusters(points, squared, seed=0, about=6)
+    found = find_clusters(points, squared, seed=0, target=6)
 
     assert found.converged
     assert adjusted_rand_score(truth, found.labels) == 1
@@ -46,7 +46,7 @@ def test_rows_beyond_the_sample_join_the_right_clusters():
 
 @pytest.mark.parametrize("about", [2, 7, 15])
 def test_the_count_follows_the_setting_where_the_data_has_no_groups(about):
-    found = find_clusters(np.random.default_rng(1).normal(size=(150, 4)), squared, seed=0, about=about)
+    found = find_clusters(np.random.default_rng(1).normal(size=(150, 4)), squared, seed=0, target=about)
 
     assert abs(len(found.exemplars) - about) <= 1
 
@@ -54,19 +54,19 @@ def test_the_count_follows_the_setting_where_the_data_has_no_groups(about):
 def test_heavily_tied_rows_converge():
     points = np.random.default_rng(0).integers(4, size=(3000, 3)).astype(float)
 
-    found = find_clusters(points, squared, seed=0, about=7)
+    found = find_clusters(points, squared, seed=0, target=7)
 
     assert found.converged
     assert 6 <= len(found.exemplars) <= 8
 
 
 def test_equal_rows_form_one_cluster():
-    found = find_clusters(np.ones((50, 3)), squared, seed=0, about=7)
+    found = find_clusters(np.ones((50, 3)), squared, seed=0, target=7)
 
     assert (len(found.exemplars), found.labels.max(), found.converged) == (1, 0, True)
 
 
 def test_messages_that_never_settle_are_reported(monkeypatch):
-    monkeypatch.setattr(affinity, "MAX_ITERATIONS", affinity.STEADY - 1)
+    monkeypatch.setattr(affinity, "MAX_ITERATIONS", affinity.STABLE_ITERATIONS - 1)
 
-    assert not find_clusters(blobs(3, 30)[0], squared, seed=0, about=3).converged
+    assert not find_clusters(blobs(3, 30)[0], squared, seed=0, target=3).converged

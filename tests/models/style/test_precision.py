@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import t
 from sklearn.metrics import average_precision_score, label_ranking_average_precision_score
 
-from models.style.precision import chance, margin, precisions
+from models.style.precision import chance, jackknife_margin, precisions
 
 TYPES = np.array([2, 3, 7])
 
@@ -40,6 +40,6 @@ def test_a_type_with_no_photo_has_no_precision():
 
 def test_the_jackknife_of_a_mean_is_its_t_interval():
     values = np.random.default_rng(0).random(9)
-    left_out = (values.sum() - values) / 8
+    jackknife = (values.sum() - values) / 8
 
-    assert margin(left_out) == pytest.approx(t.ppf(0.975, 8) * values.std(ddof=1) / 3)
+    assert jackknife_margin(jackknife) == pytest.approx(t.ppf(0.975, 8) * values.std(ddof=1) / 3)

@@ -5,7 +5,7 @@ from scipy.optimize import minimize
 from models.style.affinity import Clusters
 from models.style.propagation import propagation_matrix, selection_matrix
 from models.style.settings import StyleSettings
-from models.style.style_map import Styles, unit
+from models.style.style_map import StyleClusters, l2_normalise
 
 SHAPES = pytest.mark.parametrize(("members", "extended", "width"), [(4, 11, 5), (3, 6, 9), (1, 7, 3)])
 WEIGHTS = pytest.mark.parametrize("weight", [0.1, 0.5, 0.9])
@@ -16,7 +16,7 @@ def norm2(matrix):
 
 
 def features(rows, width):
-    return unit(np.random.default_rng(rows).normal(size=(rows, width)))
+    return l2_normalise(np.random.default_rng(rows).normal(size=(rows, width)))
 
 
 def long_propagation(members, extended, alpha):
@@ -76,7 +76,9 @@ def test_a_style_cluster_is_extended_by_the_photos_that_share_its_shape_types():
     shape_types = np.repeat([1, 2, 5], 10)
     labels = np.where(np.arange(30) < 14, 0, 1)  # cluster 0 holds types 1 and 2, cluster 1 types 2 and 5
 
-    styles = Styles.fit(points, shape_types, Clusters(np.array([0, 29]), labels, True), StyleSettings())
+    styles = StyleClusters.fit(
+        points, shape_types, Clusters(np.array([0, 29]), labels, True), StyleSettings()
+    )
 
     for cluster, extended in enumerate([points[:20], points[10:]]):
         members = points[labels == cluster]

@@ -6,7 +6,7 @@ from scipy.special import expit, softmax
 from scipy.stats import multivariate_normal
 
 from models.style.densities import Densities
-from models.style.evaluation import METHODS, SPLITS, choose_features, evaluate, held_out_scores, split_parts
+from models.style.evaluation import METHODS, SPLITS, choose_features, evaluate, held_out_scores, split_folds
 from models.style.outfits import Outfits
 from models.style.settings import StyleSettings
 from models.style.style_map import StyleMap, fit_style_map
@@ -81,7 +81,7 @@ def test_personal_taste_passes_for_a_rule_on_the_papers_split_alone():
 
 def test_a_test_photos_label_and_wearer_reach_no_model_that_scores_it():
     outfits = wardrobe(0.5, 0.5)
-    parts = split_parts(outfits, "paper", SETTINGS)
+    parts = split_folds(outfits, "paper", SETTINGS)
     held = parts == 0
     wrong = replace(
         outfits,
@@ -101,7 +101,7 @@ def test_copies_of_a_photo_share_a_part(split):
     outfits = wardrobe(0, 0)
     outfits = replace(outfits, duplicate_groups=outfits.duplicate_groups // 2)
 
-    parts = split_parts(outfits, split, SETTINGS)
+    parts = split_folds(outfits, split, SETTINGS)
 
     assert set(parts) == set(range(5))
     assert (parts[::2] == parts[1::2]).all()
@@ -110,7 +110,7 @@ def test_copies_of_a_photo_share_a_part(split):
 def test_the_papers_split_is_80_10_10_within_each_person_and_the_other_keeps_her_whole():
     outfits = wardrobe(0, 0)
 
-    paper, celebrity = (split_parts(outfits, split, StyleSettings()).reshape(24, 10) for split in SPLITS)
+    paper, celebrity = (split_folds(outfits, split, StyleSettings()).reshape(24, 10) for split in SPLITS)
 
     assert (np.sort(paper) == np.arange(10)).all()
     assert (celebrity == celebrity[:, :1]).all()

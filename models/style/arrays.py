@@ -1,8 +1,0 @@
-"""Names for the kinds of array."""
-
-import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.floating]
-Integers = NDArray[np.integer]
-Flags = NDArray[np.bool_]
