@@ -17,11 +17,12 @@ from assets.style.shapes import shape_types
 from assets.style.style_map import representative_styles, style_map
 from models.body.ffit import ffit
 from models.style.labels import LABELS, ratio_labels
-from warehouse.categories import CATEGORIES
+from warehouse.categories import CATEGORY_SPECS
 from warehouse.home import Home
 from warehouse.registry import registry
 from warehouse.store.results import ROW_GROUP_ROWS, Rows
 
+CATEGORIES = [spec.category for spec in CATEGORY_SPECS if spec.outfit_search]
 STAGES = (shape_types, shape_evaluation, style_map, representative_styles, style_evaluation)
 BUILDS = np.array(
     [
