@@ -16,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.harness import data_folder
 from models.images.decode import decode
-from models.images.landmarks import POSE_SIDE
+from models.images.landmarks import ANKLES, HIPS, KNEES, POSE_SIDE, SHOULDERS, Pose
 from models.images.outfit.siglip import load_siglip
 from models.images.outfit.worn import Outfit, person_box
 from models.images.pose import detect
@@ -30,6 +30,13 @@ ITEMS = {
     "top": ["blouse", "shirt", "sweater", "sweatshirt", "t-shirt", "top"],
 }
 """The masks' labels in each category: the paper's Table 1."""
+SPANS = {
+    "dress": (SHOULDERS, KNEES),
+    "outerwear": (SHOULDERS, HIPS),
+    "pants": (HIPS, ANKLES),
+    "skirt": (HIPS, KNEES),
+    "top": (SHOULDERS, HIPS),
+}
 HALVES = {"development": slice(0, None, 2), "held-out": slice(1, None, 2)}
 
 
@@ -45,18 +52,30 @@ def true_masks(photo: Path) -> dict[str, NDArray[np.bool_]]:
     return {category: shows(photo, items) for category, items in ITEMS.items()}
 
 
-def measured(photos: list[Path]) -> Iterator[tuple[list[float], list[float], bool]]:
-    """For each photo: its five scores, its five IoUs (NaN where not worn), and whether it seems swimwear."""
+def landmark_cut(pose: Pose, category: str) -> NDArray[np.bool_]:
+    """The baseline: the person's mask between the two landmarks that such a garment usually spans."""
+    top, bottom = (pose.pixels[joints, 1].mean() for joints in SPANS[category])
+    rows = np.arange(len(pose.mask))[:, None]
+    return pose.mask & (rows >= top) & (rows <= bottom)
+
+
+def overlap(found: NDArray[np.bool_], true: NDArray[np.bool_]) -> float:
+    """Intersection over union, at the true mask's size. NaN if the garment is not worn."""
+    found = np.asarray(Image.fromarray(found).resize(true.shape[::-1]))
+    return (found & true).sum() / (found | true).sum() if true.any() else np.nan
+
+
+def measured(photos: list[Path]) -> Iterator[tuple[list[float], list[float], list[float], bool]]:
+    """For each photo: five scores, five IoUs, the baseline's five IoUs, and whether it seems swimwear."""
     siglip = load_siglip(None, "auto")
     for photo in photos:
         pixels = decode(photo.read_bytes(), POSE_SIDE).pixels
         pose = detect(pixels)
         outfit = Outfit(pixels, pose, siglip, siglip.tokens([pixels[person_box(pose)]])[0])
-        overlaps = []
-        for category, true in true_masks(photo).items():
-            found = np.asarray(Image.fromarray(outfit.garment(category)).resize(true.shape[::-1]))
-            overlaps.append((found & true).sum() / (found | true).sum() if true.any() else np.nan)
-        yield [outfit.scores[category] for category in ITEMS], overlaps, outfit.is_swimwear
+        truth = true_masks(photo)
+        ours = [overlap(outfit.garment(category), truth[category]) for category in ITEMS]
+        baseline = [overlap(landmark_cut(pose, category), truth[category]) for category in ITEMS]
+        yield [outfit.scores[category] for category in ITEMS], ours, baseline, outfit.is_swimwear
 
 
 def main() -> None:
@@ -64,7 +83,7 @@ def main() -> None:
     parser.add_argument("--half", choices=HALVES, default="held-out")
     photos = sorted((data_folder() / "street-photos" / "photos").iterdir())[HALVES[parser.parse_args().half]]
     started = time.process_time()
-    scores, overlaps, swimwear = map(np.array, zip(*measured(photos), strict=True))
+    scores, overlaps, baseline, swimwear = map(np.array, zip(*measured(photos), strict=True))
     seconds = time.process_time() - started
 
     worn, passed = ~np.isnan(overlaps), scores >= ImageSettings().category_threshold
@@ -79,6 +98,7 @@ def main() -> None:
         [*ITEMS, "mean"], [*worn.sum(0), ""], [*figures, figures.mean(0)], strict=True
     ):
         print(f"| {name} | {count} |", " | ".join(f"{value:.3f}" for value in row), "|")
+    print(f"Cutting the person at her landmarks gives a mean IoU of {np.nanmean(baseline, 0).mean():.3f}.")
     print(
         f"Taken for swimwear: {swimwear.sum()} of {len(photos)}. CPU s a photo: {seconds / len(photos):.2f}."
     )

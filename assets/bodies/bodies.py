@@ -1,4 +1,4 @@
-"""A body for each person."""
+"""The stage that fits one body for each person."""
 
 from functools import partial
 from pathlib import Path
@@ -23,11 +23,9 @@ if TYPE_CHECKING:
 
 HERE = Path(__file__).parent
 VERSION = 1
-MOST_PICTURES = {"paper": 6, "joint": 100}  # beyond a hundred, only the error that they all share is left
+MOST_PICTURES = {"paper": 6, "joint": 100}  # more than 100 photos no longer reduce the error
 PEOPLE_IN_BATCH = 4  # at most 400 pictures, which take a worker 700 MB
-FITTED = pa.schema(
-    [field for field in BODIES.schema if field.name not in (*PEOPLE.schema.names, "shape_from")]
-)
+FITTED = pa.schema(field for field in BODIES.schema if field.name not in (*PEOPLE.schema.names, "shape_from"))
 
 
 @stage(
@@ -65,20 +63,16 @@ def bodies(people: pa.Table, body_meshes: ds.Dataset, poses: ds.Dataset, run: Ru
         from_pictures=from_pictures,
         from_measurements=_from_measurements(settings, measured),
     )
-    unmet = query(HERE / "unmet.sql", bodies=rows)["body_id"].to_pylist()
+    missed = query(HERE / "missed_measurements.sql", bodies=rows)["body_id"].to_pylist()
     flagged = query("SELECT body_id FROM bodies WHERE photos_contradict ORDER BY ALL", bodies=rows)["body_id"]
+    missed_message = f"{len(missed):,} bodies miss a stated length."
+    contradiction = f"{len(flagged):,} people's photos contradict their measurements, or show somebody else."
     return Output(
         {BODIES: rows},
         metadata={"from photos": pictured.num_rows, "from measurements alone": measured.num_rows},
         checks={
-            "stated_measurements_met": Check(
-                not unmet, f"{len(unmet):,} bodies miss a stated length.", unmet
-            ),
-            "photos_agree": Check(
-                not len(flagged),
-                f"{len(flagged):,} people's photos contradict their measurements, or show somebody else.",
-                flagged.to_pylist(),
-            ),
+            "stated_measurements_met": Check(not missed, missed_message, missed),
+            "photos_agree": Check(not len(flagged), contradiction, flagged.to_pylist()),
         },
     )
 
@@ -88,10 +82,9 @@ def _from_measurements(settings: BodySettings, people: pa.Table) -> pa.Table:
     from models.body.model import load_model
 
     model = load_model(settings.smpl_file)
-    shapes = shape_from_measurements(
-        model, {name: people[column].to_numpy() for name, column in STATED.items()}
-    )
-    return _fitted(model.name, shapes).append_column("body_id", people["body_id"])
+    stated = {name: people[column].to_numpy() for name, column in STATED.items()}
+    shapes = shape_from_measurements(model, stated)
+    return pa.table(_fitted(model.name, shapes) | {"body_id": people["body_id"]})
 
 
 def _fit_batch(settings: BodySettings, device: str, batch: Batch) -> Batch:
@@ -110,17 +103,11 @@ def _fit_batch(settings: BodySettings, device: str, batch: Batch) -> Batch:
         for row in batch
     ]
     shapes, contradicted = fit_people(model, people, settings.method)
-    fitted = _fitted(model.name, shapes).append_column(
-        "photos_contradict", pa.array(contradicted, pa.bool_())
-    )
-    return fitted.append_column(
-        "photo_count", pa.array([len(person.pictures) for person in people])
-    ).to_pylist()
+    extra = {"photos_contradict": contradicted, "photo_count": [len(person.pictures) for person in people]}
+    return pa.table(_fitted(model.name, shapes) | extra).to_pylist()
 
 
-def _fitted(model_name: str, shapes: "Shapes") -> pa.Table:
-    return pa.table(
-        measure_columns(shapes.measurements, "fitted_{}")
-        | measure_columns(shapes.uncertainty, "fitted_{}_sd")
-        | shape_columns(model_name, shapes.betas, shapes.measurements)
-    )
+def _fitted(model_name: str, shapes: "Shapes") -> dict[str, pa.Array]:
+    columns = shape_columns(model_name, shapes.betas, shapes.measurements)
+    columns |= measure_columns(shapes.measurements, "fitted_{}")
+    return columns | measure_columns(shapes.uncertainty, "fitted_{}_sd")

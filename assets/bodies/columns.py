@@ -1,14 +1,14 @@
-"""What the stages that use the body model share."""
+"""Column names and conversions that the stages which use the body model share."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from assets.runtime.run import Run
 
-if TYPE_CHECKING:
-    from models.body.model import Floats
+Floats = NDArray[np.floating]
 
 STATED = {
     "height": "height_cm",
@@ -22,21 +22,21 @@ STATED = {
 
 
 def body_model_name(run: Run) -> str:
-    """Enters each fingerprint, so that another model file makes every coefficient again."""
+    """The body model's kind and checksum. It enters fingerprints, so a new model file refits everybody."""
     from models.body.model_file import model_name
 
     return model_name(run.settings.body.within(run.home.root).smpl_file)
 
 
-def measure_columns(values: Mapping[str, "Floats"], pattern: str = "{}") -> dict[str, "Floats"]:
-    """Measurements under their columns' names, which end in the unit."""
+def measure_columns(values: Mapping[str, Floats], pattern: str = "{}") -> dict[str, Floats]:
+    """Name each measurement's column, such as `bust_cm`, with `pattern` formatting the stem."""
     return {
         f"{pattern.format(name)}_{'kg' if name == 'weight' else 'cm'}": column.round(2)
         for name, column in values.items()
     }
 
 
-def shape_columns(model_name: str, betas: "Floats", measured: Mapping[str, "Floats"]) -> dict[str, pa.Array]:
+def shape_columns(model_name: str, betas: Floats, measured: Mapping[str, Floats]) -> dict[str, pa.Array]:
     from models.body.ffit import ffit
 
     return {

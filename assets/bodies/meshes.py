@@ -1,4 +1,4 @@
-"""A mesh for each photo."""
+"""The stage that fits a body mesh to each photo."""
 
 from functools import partial
 from pathlib import Path
@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.dataset as ds
 
 from assets.bodies.columns import body_model_name
-from assets.bodies.poses import SHOWN_READS, photos_shown, status_counts
+from assets.bodies.poses import PERSON_PHOTO_COLUMNS, person_photos, status_counts
 from assets.runtime.per_image import map_photos
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
@@ -25,14 +25,14 @@ SHEET_CELL = (150, 220)
 
 
 def fit_version(run: Run) -> list[object]:
-    """Everything but its input that a fit depends on."""
+    """What a fit depends on besides its input: the code's version, the body model and the method."""
     return [VERSION, body_model_name(run), run.settings.body.method]
 
 
 @stage(
     BODY_MESHES,
     group="bodies",
-    reads=SHOWN_READS | {"people": ("body_id", "height_cm")},
+    reads=PERSON_PHOTO_COLUMNS | {"people": ("body_id", "height_cm")},
     extra=fit_version,
     checks={"fit_quality": "Nine in ten of the photos that show one whole standing person are fitted well."},
 )
@@ -40,14 +40,10 @@ def body_meshes(
     images: pa.Table, image_links: pa.Table, people: pa.Table, poses: ds.Dataset, run: Run
 ) -> Output:
     """Fit the body model to each photo and silhouette by itself, at the person's height if she states it."""
-    shown = photos_shown(images, image_links)
+    shown = person_photos(images, image_links)
     if not shown.num_rows:
         return Output(needs="Meshes need photos or silhouettes of people.")
-    wanted = query(
-        "SELECT image_id, body_id, sha256, kind, view, height_cm FROM shown LEFT JOIN people USING (body_id)",
-        shown=shown,
-        people=people,
-    )
+    wanted = query("FROM shown LEFT JOIN people USING (body_id)", shown=shown, people=people)
     fits = map_photos(
         run,
         "body_meshes",
@@ -58,9 +54,8 @@ def body_meshes(
         keep=("sha256", "view", "height_cm"),
         read_photos=False,
     )
-    meshes = query(
-        HERE / "meshes.sql", {"model": body_model_name(run)}, wanted=wanted, poses=poses, fits=fits
-    )
+    model = body_model_name(run)
+    meshes = query(HERE / "meshes.sql", {"model": model}, wanted=wanted, poses=poses, fits=fits)
     return Output(
         {BODY_MESHES: meshes},
         metadata=status_counts(meshes),
@@ -81,17 +76,12 @@ def fit_batch(settings: BodySettings, device: str, batch: Batch) -> Batch:
 
 
 def _fit_quality(meshes: pa.Table) -> Check:
-    poor = query("SELECT image_id FROM meshes WHERE status = 'poor_fit' ORDER BY ALL", meshes=meshes)[
-        "image_id"
-    ]
+    poor = query("SELECT image_id FROM meshes WHERE status = 'poor_fit' ORDER BY ALL", meshes=meshes)[0]
     tried = len(poor) + status_counts(meshes).get("ok", 0)
     if not tried:
-        return Check(
-            False, "No photo shows one whole standing person: see `status`.", meshes["image_id"].to_pylist()
-        )
-    message = (
-        f"{len(poor):,} of {tried:,} photos of a whole standing person are fitted poorly, and feed no body."
-    )
+        message = "No photo shows one whole standing person: see `status`."
+        return Check(False, message, meshes["image_id"].to_pylist())
+    message = f"{len(poor):,} of {tried:,} photos of a whole standing person are fitted too poorly to use."
     return Check(len(poor) <= MAX_POOR_SHARE * tried, message, poor.to_pylist())
 
 
@@ -111,6 +101,5 @@ def _contact_sheet(run: Run, meshes: pa.Table, poses: ds.Dataset) -> bytes:
         verdict = f"{row['status']}, IoU {mesh.silhouette_iou:.2f}" if mesh else row["status"]
         drawn = fit_pictures(model, photo, Pose.from_row(row), mesh)
         tiles += zip(drawn, (row["image_id"], verdict), strict=True)
-    return contact_sheet(
-        [tiles[at : at + 2 * SHEET_ROW] for at in range(0, len(tiles), 2 * SHEET_ROW)], SHEET_CELL
-    )
+    rows = [tiles[at : at + 2 * SHEET_ROW] for at in range(0, len(tiles), 2 * SHEET_ROW)]
+    return contact_sheet(rows, SHEET_CELL)

@@ -1,4 +1,4 @@
-"""Landmarks and a mask for every photo that may show a person."""
+"""The stage that finds landmarks and a mask in every photo that may show a person."""
 
 from functools import partial
 from pathlib import Path
@@ -14,16 +14,16 @@ from warehouse.tables.bodies import POSES
 
 HERE = Path(__file__).parent
 VERSION = 1
-SHOWN_READS = {
+PERSON_PHOTO_COLUMNS = {
     "images": ("image_id", "sha256", "duplicate_group", "width", "height"),
     "image_links": ("image_id", "garment_id", "body_id", "view", "kind"),
 }
 
 
-@stage(POSES, group="bodies", reads=SHOWN_READS)
+@stage(POSES, group="bodies", reads=PERSON_PHOTO_COLUMNS)
 def poses(images: pa.Table, image_links: pa.Table, run: Run) -> Output:
     """Find the person in each photo with BlazePose, and her outline in each silhouette."""
-    work = query(HERE / "to_pose.sql", shown=photos_shown(images, image_links))
+    work = query(HERE / "to_pose.sql", shown=person_photos(images, image_links))
     if not work.num_rows:
         return Output(needs="Poses need photos or silhouettes of people.")
     find = partial(_find_poses, run.settings.body.within(run.home.root).pose_weights)
@@ -31,8 +31,8 @@ def poses(images: pa.Table, image_links: pa.Table, run: Run) -> Output:
     return Output({POSES: found}, metadata=status_counts(found.to_table(columns=["status"])))
 
 
-def photos_shown(images: pa.Table, image_links: pa.Table) -> pa.Table:
-    return query(HERE / "shown.sql", images=images, image_links=image_links)
+def person_photos(images: pa.Table, image_links: pa.Table) -> pa.Table:
+    return query(HERE / "person_photos.sql", images=images, image_links=image_links)
 
 
 def status_counts(rows: pa.Table) -> dict[str, int]:
@@ -44,7 +44,5 @@ def _find_poses(weights: Path | None, batch: Batch) -> Batch:
     from models.images.landmarks import POSE_SIDE
     from models.images.pose import find_pose
 
-    return [
-        find_pose(decode_stored(row["photo"], POSE_SIDE).pixels, row["kind"], weights).to_row()
-        for row in batch
-    ]
+    photos = [(decode_stored(row["photo"], POSE_SIDE).pixels, row["kind"]) for row in batch]
+    return [find_pose(pixels, kind, weights).to_row() for pixels, kind in photos]

@@ -1,10 +1,7 @@
-"""Reading every photo once, and grouping its copies."""
-
-from __future__ import annotations
+"""The stage that decodes every photo once, and groups its copies."""
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,16 +15,13 @@ from models.images.settings import ImageSettings
 from warehouse.sql import query
 from warehouse.tables.images import IMAGE_REJECTS, IMAGES, PHOTO_COMPARISONS
 
-if TYPE_CHECKING:
-    from models.images.duplicates.groups import Verdicts
-
 VERSION = 1
 SIGNATURES = pa.schema(
     {
         "problem": pa.string(),
         "width": pa.int32(),
         "height": pa.int32(),
-        "merit": pa.float64(),
+        "quality": pa.float64(),
         "descriptors": pa.binary(),
         "thumbnail": pa.binary(),
     }
@@ -62,20 +56,16 @@ def images(
     )
     files = query(SQL / "decoded.sql", photo_files=photo_files, signatures=signatures)
     comparable = query(SQL / "comparable.sql", files=files, image_links=image_links)
-    groups, comparisons = group_copies(
-        run, comparable if settings.near_duplicates else comparable[:0], signatures
-    )
+    comparable = comparable if settings.near_duplicates else comparable[:0]
+    groups, comparisons = group_copies(run, comparable, signatures)
     table = query(SQL / "images.sql", files=files, groups=groups)
     unreadable = files.filter(pc.field("reason").is_valid()).select(["source", "origin", "reason"])
     distinct = pc.sum(table["is_canonical"]).as_py() or 0
+    counts = {"distinct photos": distinct, "copies": len(table) - distinct, "unreadable": len(unreadable)}
     return Output(
         {IMAGES: table, PHOTO_COMPARISONS: comparisons, IMAGE_REJECTS: unreadable},
-        metadata={
-            "distinct photos": distinct,
-            "copies": len(table) - distinct,
-            "unreadable": len(unreadable),
-        },
-        sheets={"duplicates": _sheet(run, table)} if len(table) > distinct else {},
+        metadata=counts,
+        sheets={"duplicates": _contact_sheet(run, table)} if len(table) > distinct else {},
     )
 
 
@@ -86,12 +76,8 @@ def group_copies(run: Run, comparable: pa.Table, signatures: ds.Dataset) -> tupl
 
     hashes = comparable["sha256"].combine_chunks()
     numbers = {sha256: number for number, sha256 in enumerate(hashes.to_pylist())}
-    batches = signatures.to_batches(
-        ["sha256", "merit", "descriptors", "thumbnail"],
-        batch_size=1024,
-        batch_readahead=1,
-        fragment_readahead=1,
-    )
+    columns = ["sha256", "quality", "descriptors", "thumbnail"]
+    batches = signatures.to_batches(columns, batch_size=1024, batch_readahead=1, fragment_readahead=1)
     rows = (row for batch in batches for row in batch.to_pylist() if row["sha256"] in numbers)
     with Index.of(len(hashes), ((numbers[row["sha256"]], row) for row in rows)) as index:
         best, verdicts = find_groups(index, _earlier_verdicts(run, hashes), run.workers.map, run.progress)
@@ -105,23 +91,18 @@ def group_copies(run: Run, comparable: pa.Table, signatures: ds.Dataset) -> tupl
     return pa.table({"sha256": hashes, "duplicate_group": hashes.take(best)}), pa.table(comparisons)
 
 
-def _earlier_verdicts(run: Run, hashes: pa.Array) -> Verdicts:
+def _earlier_verdicts(run: Run, hashes: pa.Array) -> dict[tuple[int, int], int]:
     earlier = run.previous(PHOTO_COMPARISONS).filter(pc.field("version") == VERSION)
     anchor, other = (pc.index_in(earlier[side], hashes).to_pylist() for side in ("anchor", "other"))
     return dict(zip(zip(anchor, other, strict=True), earlier["verdict"].to_pylist(), strict=True))
 
 
-def _sheet(run: Run, table: pa.Table) -> bytes:
-    from models.images.decode import decode_stored
+def _contact_sheet(run: Run, table: pa.Table) -> bytes:
+    from models.images.decode import Pixels, decode_stored
     from models.images.sheet import CELL, contact_sheet
 
+    def tile(sha256: str) -> Pixels:
+        return decode_stored(run.home.photos.read(sha256), max(CELL)).pixels
+
     groups = query(SQL / "sheet.sql", {"copies": SHEET_COPIES}, images=table)["copies"].to_pylist()
-    return contact_sheet(
-        [
-            [
-                (decode_stored(run.home.photos.read(copy["sha256"]), max(CELL)).pixels, copy["caption"])
-                for copy in copies
-            ]
-            for copies in groups
-        ]
-    )
+    return contact_sheet([[(tile(copy["sha256"]), copy["caption"]) for copy in copies] for copies in groups])

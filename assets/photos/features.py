@@ -1,4 +1,4 @@
-"""What ResNet-50 sees in each catalogue photo."""
+"""The stage that computes ResNet-50's features of each catalogue photo."""
 
 from functools import partial
 from pathlib import Path
@@ -14,12 +14,17 @@ from models.images.weights import RESNET
 from warehouse.sql import query
 from warehouse.tables.images import IMAGE_FEATURES
 
-VERSION = [2, RESNET.revision]
+VERSION = 3
+
+
+def cache_version(run: Run) -> list[object]:
+    return [VERSION, RESNET.checksum(run.settings.images.within(run.home.root).weights)]
 
 
 @stage(
     IMAGE_FEATURES,
     group="photos",
+    extra=cache_version,
     reads={
         "images": ["image_id", "duplicate_group"],
         "image_links": ["image_id", "garment_id", "body_id", "kind"],
@@ -36,7 +41,7 @@ def image_features(images: pa.Table, image_links: pa.Table, settings: ImageSetti
         partial(features_of, weights=settings.within(run.home.root).weights, device=run.device),
         work,
         pa.schema([IMAGE_FEATURES.schema.field("features")]),
-        version=VERSION,
+        version=cache_version(run),
     )
     return Output({IMAGE_FEATURES: features})
 

@@ -1,5 +1,5 @@
-SELECT
-    image_id, source, origin, sha256, width, height, licence, author,
+-- Every readable photo with its duplicate group.
+SELECT image_id, source, origin, sha256, width, height, licence, author,
     coalesce(duplicate_group, sha256) AS duplicate_group,
     -- Among identical files, the one with a credit stands for the group.
     coalesce(duplicate_group, sha256) = sha256

@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.dataset as ds
 
+from assets.bodies.poses import status_counts
 from assets.runtime.per_image import map_photos
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
@@ -15,15 +16,21 @@ from models.images.weights import SIGLIP
 from warehouse.sql import query
 from warehouse.tables.images import OUTFIT_REGIONS, OUTFIT_REJECTS
 
-VERSION = [1, SIGLIP.revision]
+VERSION = 1
 LEAST_USABLE = 0.25  # of the photos: searches are noisy, but fewer suggests wrong names or categories
 SQL = Path(__file__).parent
+
+
+def cache_version(run: Run) -> list[object]:
+    settings = run.settings.images.within(run.home.root)
+    return [VERSION, SIGLIP.checksum(settings.weights), settings.category_threshold]
 
 
 @stage(
     OUTFIT_REGIONS,
     OUTFIT_REJECTS,
     group="style",
+    extra=cache_version,
     reads={
         "images": ["image_id", "source", "origin", "duplicate_group"],
         "image_links": ["image_id", "garment_id", "body_id", "category", "kind"],
@@ -43,22 +50,17 @@ def outfit_regions(
         partial(_regions, settings=settings.within(run.home.root), device=run.device),
         query(SQL / "posed.sql", outfits=outfits, poses=poses),
         pa.schema(list(OUTFIT_REGIONS.schema)[2:]),
-        version=[VERSION, settings.category_threshold],
+        version=cache_version(run),
         keep=("sha256", "category"),
         batch_size=8,
     )
     statuses = regions.to_table(["sha256", "category", "status"])
     rejects = query(SQL / "rejects.sql", outfits=outfits, regions=statuses)
-    counted = query("SELECT status, count(*) AS n FROM regions GROUP BY ALL ORDER BY ALL", regions=statuses)
-    counts = dict(zip(counted["status"].to_pylist(), counted["n"].to_pylist(), strict=True))
+    counts = status_counts(statuses)
     usable = counts.get("ok", 0)
-    check = Check(
-        usable >= LEAST_USABLE * len(statuses),
-        f"{usable:,} of {len(statuses):,} outfit photos are usable. `rejects` says why the others are not.",
-    )
-    return Output(
-        {OUTFIT_REGIONS: regions, OUTFIT_REJECTS: rejects}, metadata=counts, checks={"usable_outfits": check}
-    )
+    message = f"{usable:,} of {len(statuses):,} outfit photos are usable. `rejects` says why others are not."
+    checks = {"usable_outfits": Check(usable >= LEAST_USABLE * len(statuses), message)}
+    return Output({OUTFIT_REGIONS: regions, OUTFIT_REJECTS: rejects}, metadata=counts, checks=checks)
 
 
 def _regions(rows: Batch, settings: ImageSettings, device: str) -> Batch:

@@ -1,4 +1,4 @@
-"""The one photo decoder: a file's bytes to upright sRGB pixels."""
+"""Decodes a photo file's bytes to upright sRGB pixels. Every stage and command reads photos through it."""
 
 import io
 import math
@@ -29,7 +29,7 @@ class PhotoError(ModelError):
 
 @dataclass(frozen=True)
 class Photo:
-    """Upright pixels, perhaps reduced, and the upright size of the whole file."""
+    """A decoded photo. `pixels` may be scaled down; `width` and `height` are the file's, when upright."""
 
     pixels: Pixels
     width: int
@@ -73,7 +73,7 @@ def decode_stored(data: bytes, side: int | None = None) -> Photo:
 
 
 def _orientation(image: Image.Image) -> int:
-    """The EXIF orientation still to apply. Broken EXIF does not spoil the pixels."""
+    """The EXIF orientation that remains to be applied. Broken EXIF data counts as upright."""
     try:
         return int(image.getexif().get(ExifTags.Base.Orientation, 1))
     except (SyntaxError, ValueError, TypeError, struct.error):
@@ -89,7 +89,7 @@ def _upright(image: Image.Image, orientation: int) -> Image.Image:
 
 
 def _opaque(image: Image.Image) -> Image.Image:
-    """The image in 8-bit RGB, CMYK or grey, laid on white."""
+    """Convert to 8-bit RGB, CMYK or grey, with any transparency composited over white."""
     if image.mode.startswith("I"):  # Pillow would clip 16 bits, and not scale them
         return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:

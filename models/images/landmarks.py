@@ -1,4 +1,4 @@
-"""What the pose network saw in one photo, and whether a body can be fitted to it."""
+"""The pose network's result for one photo, and the check that a body can be fitted to it."""
 
 import io
 from collections.abc import Mapping
@@ -15,10 +15,11 @@ POSE_SIDE = 640  # pixels: the network's mask has 256 across a person, so more w
 NOSE = 0
 EYES, EARS, SHOULDERS, ELBOWS, WRISTS = [2, 5], [7, 8], [11, 12], [13, 14], [15, 16]
 HIPS, KNEES, ANKLES, HEELS, TOES = [23, 24], [25, 26], [27, 28], [29, 30], [31, 32]
+# For each landmark, the one that it becomes in a mirror image.
 OPPOSITE = [0, 4, 5, 6, 1, 2, 3, 8, 7, *(i + 1 if i % 2 else i - 1 for i in range(9, 33))]
 
 LIKE_SIZE = 0.8  # somebody at least this share of the main person's size may be the one who is meant
-SEATED_DROP = 0.6  # a standing thigh drops by nearly its whole length
+SEATED_DROP = 0.6  # a thigh's vertical drop over its length; nearly 1 when standing
 SEATED_THIGH = 0.4  # in the picture, as a share of the trunk; a standing thigh is about 0.75
 
 
@@ -38,25 +39,28 @@ class Pose:
 
     @property
     def pixels(self) -> NDArray[np.float64]:
-        """The landmarks' x and y in the mask."""
+        """(33, 2): the landmarks' x and y, in pixels of the mask."""
         return self.landmarks[:, :2] * np.array(self.mask.shape[::-1], float)
 
     def to_row(self) -> dict[str, Any]:
         if not self.mask.size:
             return {"status": self.status}
-        png = io.BytesIO()
-        Image.fromarray(self.mask).save(png, "PNG")
         arrays = {"landmarks": self.landmarks.ravel().tolist(), "world": self.world.ravel().tolist()}
-        return {"status": self.status, "mask": png.getvalue(), **arrays}
+        return {"status": self.status, "mask": mask_png(self.mask), **arrays}
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "Pose":
         if not row.get("mask"):
             return cls(row["status"])
-        landmarks, world = (
-            np.array(row.get(k) or [], np.float32).reshape(-1, 3) for k in ("landmarks", "world")
-        )
+        landmarks = np.array(row.get("landmarks") or [], np.float32).reshape(-1, 3)
+        world = np.array(row.get("world") or [], np.float32).reshape(-1, 3)
         return cls(row["status"], landmarks, world, np.array(Image.open(io.BytesIO(row["mask"]))))
+
+
+def mask_png(mask: NDArray[np.bool_]) -> bytes:
+    png = io.BytesIO()
+    Image.fromarray(mask).save(png, "PNG")
+    return png.getvalue()
 
 
 def posture(pose: Pose) -> str:

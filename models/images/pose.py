@@ -13,11 +13,9 @@ from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
 from models.images.decode import Pixels
-from models.images.landmarks import HIPS, LIKE_SIZE, OPPOSITE, POSE_SIDE, SHOULDERS, Pose, posture
+from models.images.landmarks import HIPS, LIKE_SIZE, OPPOSITE, SHOULDERS, Pose, posture
 from models.images.pose_weights import DETECTOR, LANDMARKER, weights_folder
 from models.images.silhouette import read_silhouette
-
-__all__ = ["POSE_SIDE", "Pose", "detect", "find_pose", "networks"]
 
 Floats = NDArray[np.floating]
 
@@ -35,14 +33,14 @@ ANCHORS = np.concatenate(
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Prediction:
     """One run of the landmark network, in the photo's pixels."""
 
     points: Floats
     visibility: Floats
     world: Floats
     logits: Floats
-    """Of each pixel being the person's."""
+    """For each pixel of the photo, the log odds that it belongs to the person."""
     axis: Floats
     """(2, 2): the middle of the hips, and a point above the head."""
 
@@ -91,11 +89,11 @@ def detect(pixels: Pixels, weights: Path | None = None) -> Pose:
     people = _candidates(detector, pixels)
     first = None
     while people and not first:
-        first = _sight(landmarker, pixels, people.pop(0))
+        first = _predict(landmarker, pixels, people.pop(0))
     if not first:
         return Pose("no_person")
-    # A second look, better framed and in a mirror, evens out the network's noise and its bias to one side.
-    second = _sight(landmarker, pixels, first.axis, mirror=True) or first
+    # A second pass, on a better and mirrored crop, averages out the network's noise and left-right bias.
+    second = _predict(landmarker, pixels, first.axis, mirror=True) or first
     if _distance(first.points[SHOULDERS], second.points[SHOULDERS[::-1]]) < _distance(
         first.points[SHOULDERS], second.points[SHOULDERS]
     ):
@@ -103,17 +101,16 @@ def detect(pixels: Pixels, weights: Path | None = None) -> Pose:
     points = (first.points + second.points) / 2 / pixels.shape[1::-1]
     landmarks = np.column_stack([points, (first.visibility + second.visibility) / 2])
     world = (first.world + second.world) / 2
-    pose = Pose(
-        "ok", landmarks.astype(np.float32), world.astype(np.float32), first.logits + second.logits > 0
-    )
+    mask = first.logits + second.logits > 0
+    pose = Pose("ok", landmarks.astype(np.float32), world.astype(np.float32), mask)
     radius = _distance(*first.axis)
-    others = (_sight(landmarker, pixels, axis) for axis in people if _distance(*axis) > LIKE_SIZE * radius)
-    if any(other and _is_rival(other, first) for other in others):
+    others = (_predict(landmarker, pixels, axis) for axis in people if _distance(*axis) > LIKE_SIZE * radius)
+    if any(other and _is_second_person(other, first) for other in others):
         return replace(pose, status="several_people")
     return replace(pose, status=posture(pose))
 
 
-def _is_rival(other: Sighting, main: Sighting) -> bool:
+def _is_second_person(other: Prediction, main: Prediction) -> bool:
     radius = _distance(*main.axis)
     apart = _distance(other.points[HIPS].mean(0), main.points[HIPS].mean(0)) > 0.2 * radius
     return apart and _distance(*other.axis) > LIKE_SIZE * radius
@@ -136,7 +133,7 @@ def _candidates(detector: Network, pixels: Pixels) -> list[Floats]:
     return sorted(axes, key=lambda axis: -_distance(*axis))
 
 
-def _sight(landmarker: Network, pixels: Pixels, axis: Floats, mirror: bool = False) -> Sighting | None:
+def _predict(landmarker: Network, pixels: Pixels, axis: Floats, mirror: bool = False) -> Prediction | None:
     frame = _frame(axis[0], CROP_RADII * (axis[1] - axis[0]), LANDMARKER_SIDE, mirror)
     raw, presence, logits, heat, world = landmarker(_crop(pixels, frame, LANDMARKER_SIDE))
     if presence[0] < MIN_PRESENCE:
@@ -146,7 +143,7 @@ def _sight(landmarker: Network, pixels: Pixels, axis: Floats, mirror: bool = Fal
     world[:, :2] = world[:, :2] @ frame[:, :2].T / np.linalg.norm(frame[:, 0])
     order = OPPOSITE if mirror else list(range(len(OPPOSITE)))
     logits = cv2.warpAffine(logits.clip(-6, 6), _centred(frame), pixels.shape[1::-1], borderValue=-6)
-    return Sighting(points[order], _sigmoid(raw[order, 3]), world[order], logits, points[33:35])
+    return Prediction(points[order], _sigmoid(raw[order, 3]), world[order], logits, points[33:35])
 
 
 def _refine(points: Floats, heat: Floats) -> Floats:
@@ -174,7 +171,7 @@ def _centred(frame: Floats) -> Floats:
 
 
 def _crop(pixels: Pixels, frame: Floats, side: int) -> Floats:
-    """Sampled twice as finely and then averaged, against aliasing."""
+    """Cut out a square crop with values from 0 to 1, supersampled twice to avoid aliasing."""
     fine = _centred(frame * [0.5, 0.5, 1])
     crop = cv2.warpAffine(pixels, fine, (2 * side, 2 * side), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
     return cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA).astype(np.float32) / 255

@@ -1,4 +1,4 @@
-"""The person in a silhouette: a picture of two tones, either way round."""
+"""Finds the person in a silhouette: a two-tone picture, light on dark or dark on light."""
 
 import cv2
 import numpy as np

@@ -1,5 +1,6 @@
 """The image networks' weights: from the user's own folder, or downloaded once from Hugging Face."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,13 @@ class Weights:
     repository: str
     revision: str
     """A commit, because the calibration and the phrases that ship with Dressform fit these weights alone."""
+
+    def checksum(self, folder: Path | None) -> str:
+        """Identify the weights in a cache's version: by content if `folder` has them, else by revision."""
+        if not folder or not (file := folder / self.repository.partition("/")[2] / FILE).is_file():
+            return self.revision
+        with file.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
 
     def path(self, folder: Path | None) -> Path:
         """The file under `folder`, or else in Hugging Face's cache, which needs the network only once."""

@@ -1,4 +1,4 @@
-"""The colour corrections that leave a photo the same photo: those of the whole picture, within limits."""
+"""Undoes a mild colour correction of a whole picture, so that a corrected copy matches its original."""
 
 import cv2
 import numpy as np
@@ -26,14 +26,14 @@ def shared_backdrop(a: Pixels, b: Pixels) -> int | None:
     return level if cv2.countNonZero(unchanged) > BACKDROP_SHARE * grey.size else None
 
 
-def in_like_colours(a: Pixels, b: Pixels) -> tuple[Pixels, Pixels]:
-    """Both, with one corrected to the other. Only a copy that still has its highlights can predict them."""
+def match_colours(a: Pixels, b: Pixels) -> tuple[Pixels, Pixels]:
+    """Return both pictures, with the less clipped one corrected to the colours of the other."""
     unclipped = [cv2.countNonZero(cv2.inRange(image, (6, 6, 6), (249, 249, 249))) for image in (a, b)]
     return (_corrected(a, b), b) if unclipped[0] >= unclipped[1] else (a, _corrected(b, a))
 
 
 def _corrected(a: Pixels, b: Pixels) -> Pixels:
-    """`a` under the tone curve, saturation and white balance, within their limits, that best give `b`."""
+    """Apply to `a` the tone curve, saturation and white balance, within limits, that best match `b`."""
     source, target = (image[1::4, 1::3].transpose(2, 0, 1).astype(np.float32, order="C") for image in (a, b))
     clear = clear_of_captions(*source.shape[1:])
     source, target = (planes.reshape(3, -1) / np.float32(255) for planes in (source, target))
@@ -48,9 +48,7 @@ def _corrected(a: Pixels, b: Pixels) -> Pixels:
 
     *_, saturation, red, blue = fit.tolist()
     mean = (red + blue) / 3
-    cast = np.array(
-        [mean + min(max(gain - mean, -MOST_CAST), MOST_CAST) for gain in (red, 0, blue)], np.float32
-    )
+    cast = np.clip([red, 0, blue], mean - MOST_CAST, mean + MOST_CAST).astype(np.float32)
     change = _POWERS @ fit[:4, None] * 255 + cast * _LEVELS
     curves = _LEVELS + change.clip(-MOST_TONE_CHANGE, MOST_TONE_CHANGE)
     saturation = min(max(1 + saturation, SATURATION_RANGE[0]), SATURATION_RANGE[1]) - 1

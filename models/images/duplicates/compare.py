@@ -1,6 +1,6 @@
 """Whether two thumbnails show the same photo.
 
-After alignment, everything must be explained by a colour correction of the whole picture, or by a caption.
+They do if, after alignment, a colour correction of the whole picture or a caption explains every difference.
 """
 
 from collections.abc import Iterator
@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.images.decode import Pixels
-from models.images.duplicates.align import CAPTION_ZONE, overlap, placements, warp
-from models.images.duplicates.colour import in_like_colours, shared_backdrop
+from models.images.duplicates.align import CAPTION_ZONE, alignments, overlap, warp
+from models.images.duplicates.colour import match_colours, shared_backdrop
 from models.images.duplicates.signature import Floats
 from models.images.duplicates.thumbnail import Thumbnail
 
@@ -34,7 +34,7 @@ class Tolerance(NamedTuple):
 
 SCENE = Tolerance(11, 0.3, 12)
 STUDIO = Tolerance(6, 0.1, 4)
-"""Two garments on one backdrop may be alike but for a seam. This is the least: a pair's noise adds to it."""
+"""Stricter, as two garments on one backdrop may differ only by a seam. A noisy pair moves towards SCENE."""
 CLEAN_SHARE = 0.8  # of pixels with the very same chroma, which shows that neither was compressed hard
 CLEAN_CHROMA, NOISY_CHROMA = 4, 8  # levels of 255 by which chroma may differ then, and otherwise
 NOISE_MARGIN = 4.5  # times a pair's mean difference
@@ -57,64 +57,63 @@ def compare_pairs(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def compare(first: Thumbnail, second: Thumbnail) -> Verdict:
-    for placement in placements(first, second):
-        region = overlap(placement, first.shape, second.shape)
-        if not _is_crop_or_resize(placement, region, first.shape, second.shape):
+    for transform in alignments(first, second):
+        region = overlap(transform, first.shape, second.shape)
+        if not _is_crop_or_resize(transform, region, first.shape, second.shape):
             continue
-        a, b = first.pixels[region], warp(second.pixels, placement, first.shape)[region]
+        a, b = first.pixels[region], warp(second.pixels, transform, first.shape)[region]
         backdrop = shared_backdrop(a, b)
-        verdict = _explain(a, b, backdrop)
+        verdict = _compare_aligned(a, b, backdrop)
         if verdict and backdrop is not None:
-            a, b = _in_detail(first, second, placement, region)
-            verdict = _but_for_captions(a, b, cv2.absdiff(a, b), backdrop, strict=True)
+            a, b = _aligned_at_full_size(first, second, transform, region)
+            verdict = _compare_ignoring_captions(a, b, cv2.absdiff(a, b), backdrop, strict=True)
         if verdict:
-            return verdict | Verdict.MIRRORED if placement[0, 0] < 0 else verdict
+            return verdict | Verdict.MIRRORED if transform[0, 0] < 0 else verdict
     return Verdict(0)
 
 
-def _in_detail(
-    first: Thumbnail, second: Thumbnail, placement: Floats, region: tuple[slice, slice]
+def _aligned_at_full_size(
+    first: Thumbnail, second: Thumbnail, transform: Floats, region: tuple[slice, slice]
 ) -> tuple[Pixels, Pixels]:
     zoom = min(first.zoom, second.zoom)
     enlarge = np.array([[zoom, 0, (zoom - 1) / 2], [0, zoom, (zoom - 1) / 2], [0, 0, 1]])
     a = first.zoomed(zoom)
-    b = warp(
-        second.zoomed(zoom), enlarge[:2] @ np.r_[placement, [[0, 0, 1]]] @ np.linalg.inv(enlarge), a.shape[:2]
-    )
+    enlarged = enlarge[:2] @ np.r_[transform, [[0, 0, 1]]] @ np.linalg.inv(enlarge)
+    b = warp(second.zoomed(zoom), enlarged, a.shape[:2])
     rows, columns = (slice(zoom * span.start, zoom * span.stop) for span in region)
     return a[rows, columns], b[rows, columns]
 
 
 def _is_crop_or_resize(
-    placement: Floats, region: tuple[slice, slice], first: tuple[int, int], second: tuple[int, int]
+    transform: Floats, region: tuple[slice, slice], first: tuple[int, int], second: tuple[int, int]
 ) -> bool:
-    scale_x, scale_y = map(abs, placement.diagonal().tolist())
+    scale_x, scale_y = map(abs, transform.diagonal().tolist())
     height, width = (span.stop - span.start for span in region)
     share = height * width * min(1 / (first[0] * first[1]), scale_x * scale_y / (second[0] * second[1]))
-    # Every copy must hold the first one's middle, or a collage would unite the photos that it is made of.
+    # A copy must contain the first picture's centre, or a collage would join its photos into one group.
     central = all(s.start < 0.45 * size < 0.55 * size < s.stop for s, size in zip(region, first, strict=True))
     return central and share > (LEAST_OVERLAP if abs(scale_x / scale_y - 1) < MOST_STRETCH else 0.8)
 
 
-def _explain(a: Pixels, b: Pixels, backdrop: int | None) -> Verdict:
+def _compare_aligned(a: Pixels, b: Pixels, backdrop: int | None) -> Verdict:
     error = cv2.absdiff(a, b)
     is_close = max(cv2.mean(_middle(error))) < SAME_COLOURS
-    found = _but_for_captions(a, b, error, backdrop) if is_close else Verdict(0)
+    found = _compare_ignoring_captions(a, b, error, backdrop) if is_close else Verdict(0)
     if found or backdrop is not None:
         return found
-    c, d = in_like_colours(a, b)
+    c, d = match_colours(a, b)
     correction = cv2.absdiff(a, c) | cv2.absdiff(b, d)
     error = cv2.addWeighted(cv2.absdiff(c, d), 1, correction, -CORRECTION_SLACK, 0)
-    found = _but_for_captions(c, d, error, None)
+    found = _compare_ignoring_captions(c, d, error, None)
     return found and found | Verdict.CORRECTED
 
 
-def _but_for_captions(
+def _compare_ignoring_captions(
     a: Pixels, b: Pixels, error: Pixels, backdrop: int | None, strict: bool = False
 ) -> Verdict:
-    """A copy if nothing differs but bands near the top or bottom, in which one has something laid over."""
+    """A copy if the aligned pictures differ only by captions near the top or bottom."""
     contrast = cv2.morphologyEx(cv2.addWeighted(a, 0.5, b, 0.5, 0), cv2.MORPH_GRADIENT, None)
-    tolerance = _in_studio(_middle(error), _middle(contrast)) if strict else SCENE
+    tolerance = _studio_tolerance(_middle(error), _middle(contrast)) if strict else SCENE
     excess = cv2.addWeighted(error, 1, contrast, -tolerance.on_edges, 0)
     if strict:  # JPEG keeps too little chroma for this, and colour has been compared already
         different = cv2.compare(cv2.cvtColor(excess, cv2.COLOR_RGB2GRAY), tolerance.levels, cv2.CMP_GT)
@@ -124,7 +123,7 @@ def _but_for_captions(
     verdict, left = Verdict.COPY, cv2.countNonZero(different)
     if left > tolerance.pixels >= cv2.countNonZero(_middle(different)):
         for box in _bands(different):
-            if captioned := _captioned(a, b, box, backdrop):
+            if captioned := _caption_side(a, b, box, backdrop):
                 verdict |= captioned
                 left -= cv2.countNonZero(different[box])
     return verdict if left <= tolerance.pixels else Verdict(0)
@@ -134,19 +133,17 @@ def _middle(image: Pixels) -> Pixels:
     return image[int(CAPTION_ZONE * len(image)) : len(image) - int(CAPTION_ZONE * len(image))]
 
 
-def _in_studio(error: Pixels, contrast: Pixels) -> Tolerance:
-    """Resampling blurs every edge a little. Another neckline moves one edge, and leaves the rest exact."""
+def _studio_tolerance(error: Pixels, contrast: Pixels) -> Tolerance:
+    """A tolerance from STUDIO to SCENE, by the mean error on edges, which measures resampling noise."""
     edges = cv2.compare(cv2.extractChannel(contrast, 1), EDGE, cv2.CMP_GT)
     noise = sum(cv2.mean(error, edges)) / (sum(cv2.mean(contrast, edges)) + 1)
     share = min(1, NOISE_MARGIN * noise / SCENE.on_edges)
-    levels, on_edges, pixels = (
-        least + share * (most - least) for least, most in zip(STUDIO, SCENE, strict=True)
-    )
+    levels, on_edges, pixels = (low + share * (high - low) for low, high in zip(STUDIO, SCENE, strict=True))
     return Tolerance(levels, on_edges, int(pixels))
 
 
 def _same_hue(a: Pixels, b: Pixels) -> NDArray[np.uint8]:
-    """Dark or muted colourways differ by few levels, but chroma is smooth and can be held to less."""
+    """A mask of the pixels of equal chroma. This tight test tells dark or muted colourways apart."""
     change = cv2.blur(cv2.cvtColor(cv2.addWeighted(a, 1, b, -1, 128), cv2.COLOR_RGB2YCrCb), (3, 3))
 
     def within(levels: int) -> NDArray[np.uint8]:
@@ -166,8 +163,8 @@ def _bands(different: NDArray[np.uint8]) -> Iterator[tuple[slice, slice]]:
         yield np.s_[top:bottom, left : left + width]
 
 
-def _captioned(a: Pixels, b: Pixels, box: tuple[slice, slice], backdrop: int | None) -> Verdict:
-    """Which picture has a caption in this box, if either has. Otherwise it is the garment that differs."""
+def _caption_side(a: Pixels, b: Pixels, box: tuple[slice, slice], backdrop: int | None) -> Verdict:
+    """Which picture has a caption in this box. Zero if neither has, so that the garments differ."""
     rows, columns = box
     width = columns.stop - columns.start
     if width < 2 * (rows.stop - rows.start):  # writing is wide
@@ -178,9 +175,8 @@ def _captioned(a: Pixels, b: Pixels, box: tuple[slice, slice], backdrop: int | N
         min((np.abs(np.float32(image[box]) - image[row, columns]).mean() for row in beside), default=0)
         for image in (a, b)
     ]
-    verdict, plain = (
-        (Verdict.FIRST_CAPTIONED, b) if novelty[0] > novelty[1] else (Verdict.SECOND_CAPTIONED, a)
-    )
+    in_first = novelty[0] > novelty[1]
+    verdict, plain = (Verdict.FIRST_CAPTIONED, b) if in_first else (Verdict.SECOND_CAPTIONED, a)
     if width > 0.9 * a.shape[1]:
         return verdict
     if backdrop is not None:  # two garments may share it, so only writing that is clear of them is safe

@@ -15,7 +15,7 @@ from models.images.duplicates.signature import DIMENSIONS, WINDOWS
 
 @dataclass(frozen=True)
 class Index:
-    merit: NDArray[np.float64]  # (photos,)
+    quality: NDArray[np.float64]  # (photos,)
     descriptors: NDArray[np.int8]  # (photos, WINDOWS, DIMENSIONS)
     extents: NDArray[np.int64]  # (photos, 2): the length of each thumbnail, and where it starts in the file
     file: int
@@ -25,15 +25,15 @@ class Index:
     def of(cls, photos: int, rows: Iterable[tuple[int, Mapping[str, Any]]]) -> Iterator["Index"]:
         """Index each photo's row from `sign_photos` under its number."""
         descriptors = np.zeros((photos, WINDOWS, DIMENSIONS), np.int8)
-        merit, extents = np.zeros(photos), np.zeros((photos, 2), np.int64)
+        quality, extents = np.zeros(photos), np.zeros((photos, 2), np.int64)
         with tempfile.TemporaryFile() as file:
             for number, row in rows:
                 descriptors[number] = np.frombuffer(row["descriptors"], np.int8).reshape(WINDOWS, DIMENSIONS)
-                merit[number] = row["merit"]
+                quality[number] = row["quality"]
                 extents[number] = len(row["thumbnail"]), file.tell()
                 file.write(row["thumbnail"])
             file.flush()
-            yield cls(merit, descriptors, extents, file.fileno())
+            yield cls(quality, descriptors, extents, file.fileno())
 
     def thumbnail(self, number: int) -> bytes:
         return os.pread(self.file, *self.extents[number])

@@ -1,4 +1,4 @@
-"""Candidate pairs among any number of signatures, in time that grows with their number."""
+"""Finds pairs of photos that may be copies, in time that is linear in the number of photos."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,12 @@ BLOCK = 192  # windows that are compared with each other
 HASH_BITS = 24
 BLOCKS_AT_ONCE = 16  # few enough for their cosines to stay in the processor's cache
 LEAST_COSINE = 0.85
-LEAST_EVIDENCE = 1.0  # two fair windows, or one that is nearly exact
+LEAST_SIMILARITY = 1.0  # two fair windows, or one that is nearly exact
 CANDIDATES = 4  # for each photo; further copies are reached through these
 
 
 def candidate_pairs(descriptors: NDArray[np.int8]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """(pairs, 2): each photo with those whose windows are most like its own. And each pair's evidence.
+    """Pair each photo with those whose windows match its own: (pairs, 2), and each pair's similarity.
 
     descriptors: (photos, WINDOWS, DIMENSIONS).
     """
@@ -28,17 +28,17 @@ def candidate_pairs(descriptors: NDArray[np.int8]) -> tuple[NDArray[np.int64], N
     first, second = owner[close], owner[nearest[close]]
     pairs, votes = np.unique(np.r_[first * photos + second, second * photos + first], return_inverse=True)
     weight = np.log((1 - LEAST_COSINE) / np.maximum(1 - cosine[close], 0.005))
-    evidence = np.bincount(votes, np.r_[weight, weight]) / 2
+    similarity = np.bincount(votes, np.r_[weight, weight]) / 2
 
-    order = np.lexsort((-evidence, pairs // photos))
-    order = order[evidence[order] > LEAST_EVIDENCE]
+    order = np.lexsort((-similarity, pairs // photos))
+    order = order[similarity[order] > LEAST_SIMILARITY]
     photo, other = np.divmod(pairs[order], photos)
     kept = np.arange(len(photo)) - np.searchsorted(photo, photo) < CANDIDATES
-    return np.stack([photo, other], axis=1)[kept], evidence[order][kept]
+    return np.stack([photo, other], axis=1)[kept], similarity[order][kept]
 
 
 def _unmirrored(vectors: NDArray[np.int8]) -> NDArray[np.int8]:
-    """Turn each window so that it leans left, which makes a window and its mirror image equal."""
+    """Mirror the descriptors whose odd terms sum below zero, so that mirror images become equal."""
     leans_right = vectors[:, np.flatnonzero(MIRROR < 0)[:6]].sum(axis=1) < 0
     vectors[leans_right] *= MIRROR.astype(np.int8)
     return vectors
@@ -70,7 +70,7 @@ def _nearest_in_another_photo(
 
 
 def _hashes(vectors: NDArray[np.int8], random: np.random.Generator) -> NDArray[np.float32]:
-    """Whole numbers throughout, which float32 holds exactly, so every machine gives the same order."""
+    """A random-hyperplane hash of each vector. Integer arithmetic makes it the same on every machine."""
     planes = random.integers(-8, 9, (DIMENSIONS, HASH_BITS)).astype(np.float32)
     bits = 2 ** np.arange(HASH_BITS, dtype=np.float32)
     chunks = np.array_split(vectors, len(vectors) // 8192 + 1)

@@ -1,4 +1,4 @@
-"""What is kept of a photo to find its copies: a thumbnail, and descriptors of a few windows on it.
+"""A photo's signature, by which its copies are found: a thumbnail, and descriptors of a few windows on it.
 
 Windows are anchored on the photo's largest blobs, so they cover the same content after a crop or a resize.
 """
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.images.decode import Photo, PhotoError, decode
-from models.images.duplicates.bars import SHORTEST_SIDE, inside_bars
+from models.images.duplicates.borders import SHORTEST_SIDE, inside_borders
 
 Floats = NDArray[np.float32]
 
@@ -23,16 +23,13 @@ THUMBNAIL_JPEG = (cv2.IMWRITE_JPEG_QUALITY, 93)
 WINDOWS = 12  # the whole frame, and eleven blobs
 FREQUENCIES = 7  # cosine terms along each side of a window
 DIMENSIONS = FREQUENCIES**2 + 7  # brightness without its mean, and four terms of each colour axis
-SCALES, FINEST_SIGMA, SIGMA_STEP = (
-    8,
-    1.7,
-    1.3,
-)  # blurs, the first in pixels, and the ratio of each to the last
+SCALES = 8  # Gaussian blurs in the scale space
+FINEST_SIGMA, SIGMA_STEP = 1.7, 1.3  # the first blur in pixels, and the ratio of each blur to the one before
 FAINTEST_BLOB = 0.3  # levels of 255
 WINDOW_SIGMAS = 4.5  # a window's half-width, in units of its blob's sigma
 COLOUR_WEIGHT = 0.6  # of colour against brightness: ranks a copy above other colourways
 COARSE_STEP = 58.0  # the mean JPEG quantisation step at quality 50, above which the loss shows
-FINER = 0.02  # the power by which a finer step counts. It is slight, since saving again restores nothing
+FINER = 0.02  # quality falls as the JPEG step to this power: slightly, as a finely saved copy is no better
 
 _PIXELS = np.arange(SIDE, dtype=np.float32)
 _ANGLES = np.arange(FREQUENCIES, dtype=np.float32)[:, None] * np.float32(np.pi / 2)
@@ -54,13 +51,13 @@ def sign_photos(rows: list[dict[str, Any]], max_megapixels: float) -> list[dict[
 
 
 def sign(decoded_at: Callable[[int], Photo]) -> dict[str, Any]:
-    """A photo's size, merit, descriptors and thumbnail.
+    """A photo's size, quality, descriptors and thumbnail.
 
     `descriptors` are (WINDOWS, DIMENSIONS) signed bytes, each row of length 127 or 0.
     `thumbnail` is one byte, its zoom, and then a JPEG of that many times the usual size.
     """
     photo = decoded_at(SIDE)
-    inside = inside_bars(photo.pixels)
+    inside = inside_borders(photo.pixels)
     thumbnail = photo.pixels[inside]
     planes = cv2.cvtColor(thumbnail, cv2.COLOR_RGB2YCrCb).transpose(2, 0, 1).astype(np.float32, order="C")
     share = thumbnail.size / photo.pixels.size
@@ -74,7 +71,7 @@ def sign(decoded_at: Callable[[int], Photo]) -> dict[str, Any]:
     return {
         "width": photo.width,
         "height": photo.height,
-        "merit": _merit(photo, share),
+        "quality": _quality(photo, share),
         "descriptors": _describe(planes, _windows(planes[0])).tobytes().ljust(WINDOWS * DIMENSIONS, b"\0"),
         "thumbnail": bytes([zoom]) + jpeg.tobytes(),
     }
@@ -84,14 +81,14 @@ def _is_studio(grey: Floats) -> bool:
     return bool(cv2.calcHist([grey], [0], None, [256], [0, 256]).max() > BACKDROP_SHARE * grey.size)
 
 
-def _merit(photo: Photo, share_inside_bars: float) -> float:
-    """Pixels of picture, marked down for borders and visible compression. Finer compression breaks ties."""
+def _quality(photo: Photo, share_inside_borders: float) -> float:
+    """Ranks copies: the pixel count, marked down for borders and for JPEG compression."""
     compression = min(1.0, COARSE_STEP / photo.jpeg_step) * photo.jpeg_step**-FINER
-    return photo.width * photo.height * share_inside_bars**1.5 * compression
+    return photo.width * photo.height * share_inside_borders**1.5 * compression
 
 
 def _windows(grey: Floats) -> Floats:
-    """The whole frame, then the strongest extrema of a difference-of-Gaussians scale space."""
+    """(windows, 4) as x, y, half-width, half-height: the frame, then the strongest blobs (DoG extrema)."""
     height, width = grey.shape
     frame = [[(width - 1) / 2, (height - 1) / 2, width / 2, height / 2]]
     if min(height, width) < SHORTEST_SIDE:
@@ -106,9 +103,8 @@ def _windows(grey: Floats) -> Floats:
 
     steps, flat = np.array([[rows * columns], [columns], [1]]), response.ravel()
     at, before, after = flat[peaks], flat[peaks - steps], flat[peaks + steps]
-    scale, y, x = np.unravel_index(peaks, response.shape) + (before - after) / (
-        2 * (before + after) - 4 * at - 1e-6
-    )
+    subpixel_offset = (before - after) / (2 * (before + after) - 4 * at - 1e-6)
+    scale, y, x = np.unravel_index(peaks, response.shape) + subpixel_offset
     x, y, radius = 2 * x + 0.5, 2 * y + 0.5, WINDOW_SIGMAS * FINEST_SIGMA * SIGMA_STEP**scale
     # A window that reaches the frame is the first to be spoilt by a crop.
     room = np.minimum(np.minimum(x, width - x), np.minimum(y, height - y)) / radius
@@ -127,7 +123,7 @@ def _blurs(length: int) -> tuple[Floats, Floats]:
 
 
 def _describe(planes: Floats, windows: Floats) -> NDArray[np.int8]:
-    """Low cosine terms of each window. Scaling to unit length removes brightness and contrast."""
+    """(windows, DIMENSIONS): each window's low cosine terms, normalised against brightness and contrast."""
     _, height, width = planes.shape
     waves = cosines(windows[:, :2], windows[:, 2:], np.array([[width], [height]], np.float32))
     across, down = waves[:, 0, :, :width], waves[:, 1, :, :height]

@@ -1,4 +1,4 @@
-"""A stored thumbnail, with the forms of it that a comparison needs, each made at most once."""
+"""Decodes a stored thumbnail, and computes on demand what alignment and comparison need of it."""
 
 from functools import cache, cached_property
 
@@ -27,7 +27,7 @@ class Thumbnail:
         self.grey: Floats = cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
 
     def zoomed(self, zoom: int) -> Pixels:
-        """At this many times `shape`, and blurred, since aliasing differs from copy to copy."""
+        """The picture at `zoom` times `shape`, slightly blurred because aliasing differs between copies."""
         size = zoom * self.shape[1], zoom * self.shape[0]
         return cv2.GaussianBlur(cv2.resize(self._sharp, size, interpolation=cv2.INTER_AREA), (3, 3), 0)
 
@@ -53,7 +53,7 @@ class Thumbnail:
         return terms, np.sqrt(WHITENING**2 @ np.square(terms)) + np.float32(1e-3)
 
     def cosines_to(self, middle: Floats) -> Floats:
-        """(2, radii * offsets * offsets): how like each square another picture's `middle` is."""
+        """(2, radii * offsets^2): the cosine of each square to another picture's `middle`."""
         terms, lengths = self.squares
         return (middle * WHITENING) @ terms / lengths
 
@@ -68,9 +68,8 @@ class Thumbnail:
 
 @cache
 def _middle(length: int, radius: float) -> Floats:
-    return cosines(np.array([(length - 1) / 2], np.float32), np.array([radius], np.float32), length)[
-        0, :TERMS, :length
-    ]
+    waves = cosines(np.array([(length - 1) / 2], np.float32), np.array([radius], np.float32), length)
+    return waves[0, :TERMS, :length]
 
 
 @cache

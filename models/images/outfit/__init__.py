@@ -1,1 +1,1 @@
-"""One garment in an outfit photo: whether it is there, its pixels, and its features."""
+"""Checks that an outfit photo shows a garment of some category, segments it and computes its features."""

@@ -1,4 +1,4 @@
-"""Builds the two files that ship beside this one.
+"""Builds the phrase embeddings and the visual-word vocabulary that ship with Dressform.
 
 Run `python -m models.images.outfit.build FOLDER`, where FOLDER holds JPEG photos of garments alone.
 """
@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
 from sklearn.cluster import KMeans
 from tokenizers import Tokenizer
 from transformers import SiglipTextModel
@@ -16,16 +15,14 @@ from transformers import SiglipTextModel
 from models.images.decode import decode
 from models.images.landmarks import POSE_SIDE
 from models.images.outfit import histograms, phrases
-from models.images.outfit.alone import foreground
+from models.images.outfit.foreground import foreground
 from models.images.weights import SIGLIP
 
 
 @torch.inference_mode()
 def embed_phrases() -> None:
     tower = SiglipTextModel.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
-    tokenizer = Tokenizer.from_file(
-        hf_hub_download(SIGLIP.repository, "tokenizer.json", revision=SIGLIP.revision)
-    )
+    tokenizer = Tokenizer.from_pretrained(SIGLIP.repository, revision=SIGLIP.revision)
     tokenizer.enable_padding(length=64, pad_id=tokenizer.token_to_id("</s>"))
     wordings, means = phrases.wordings(), []
     for sentences in wordings.values():

@@ -1,6 +1,5 @@
-"""From a photo to one garment's check, pixels and features."""
+"""Takes a photo to a `Region`: the category check, mask and style features of one garment."""
 
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,13 +8,12 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 from torch import Tensor
 
 from models.errors import ModelError
 from models.images.decode import MAX_MEGAPIXELS, Pixels, decode, decode_stored
-from models.images.landmarks import POSE_SIDE, Pose
-from models.images.outfit.alone import foreground
+from models.images.landmarks import POSE_SIDE, Pose, mask_png
+from models.images.outfit.foreground import foreground
 from models.images.outfit.histograms import Floats, hsv_histogram, word_histogram
 from models.images.outfit.phrases import CATEGORIES, NOT_CLOTHES, SWIMWEAR, log_shares
 from models.images.outfit.siglip import GRID, Siglip, load_siglip
@@ -50,20 +48,14 @@ class Region:
         row = {"status": self.status, "category_score": self.category_score}
         if self.status != "ok":
             return row
-        png = io.BytesIO()
-        Image.fromarray(self.mask).save(png, "PNG")
-        return row | {
-            "mask": png.getvalue(),
-            "hsv": self.hsv,
-            "words": self.words,
-            "embedding": self.embedding,
-        }
+        features = {"hsv": self.hsv, "words": self.words, "embedding": self.embedding}
+        return row | features | {"mask": mask_png(self.mask)}
 
 
 def describe_outfits(rows: Sequence[Mapping[str, Any]], settings: ImageSettings, device: str) -> list[Region]:
-    """For rows of `poses` with a `photo` and a `category`. A photo that comes twice is looked at once."""
+    """Describe rows of `poses` with a `photo` and a `category` added. Each distinct photo is encoded once."""
     poses = {row["photo"]: Pose.from_row(row) for row in rows}
-    photos = {data: decode_stored(data, POSE_SIDE).pixels for data, pose in poses.items() if not _fault(pose)}
+    photos = {data: decode_stored(data, POSE_SIDE).pixels for data in poses if not _pose_problem(poses[data])}
     outfits = {}
     if photos:
         siglip = load_siglip(settings.weights, device)
@@ -73,9 +65,9 @@ def describe_outfits(rows: Sequence[Mapping[str, Any]], settings: ImageSettings,
             for (data, pixels), seen in zip(photos.items(), tokens, strict=True)
         }
     return [
-        Region(fault)
-        if (fault := _fault(poses[row["photo"]]))
-        else _worn(outfits[row["photo"]], row["category"], settings)
+        Region(problem)
+        if (problem := _pose_problem(poses[row["photo"]]))
+        else _worn_region(outfits[row["photo"]], row["category"], settings)
         for row in rows
     ]
 
@@ -97,43 +89,43 @@ def describe_photo(
     pixels = decode(data, POSE_SIDE, max_megapixels).pixels
     pose = detect(pixels, pose_weights)
     siglip = load_siglip(settings.weights, device)
-    fault = _fault(pose)
-    if fault == "no_person":
-        region = _alone(pixels, category, siglip, settings)
-    elif fault:
-        region = Region(fault)
+    problem = _pose_problem(pose)
+    if problem == "no_person":
+        region = _unworn_region(pixels, category, siglip, settings)
+    elif problem:
+        region = Region(problem)
     else:
         outfit = Outfit(pixels, pose, siglip, siglip.tokens([pixels[person_box(pose)]])[0])
-        region = _worn(outfit, category or outfit.most_prominent(), settings)
+        region = _worn_region(outfit, category or outfit.most_prominent(), settings)
     if region.status != "ok":
         raise ModelError(ADVICE[region.status].format(category=region.category))
     return region
 
 
-def _fault(pose: Pose) -> str | None:
-    """A seated or cut-off person is no use to a body fit, but may well show a garment."""
+def _pose_problem(pose: Pose) -> str | None:
+    """Why the photo cannot be used, if so. A seated or cut-off person may still show a garment."""
     if pose.mask.sum() < LEAST_PERSON:
         return "no_person"
     return pose.status if pose.status == "several_people" else None
 
 
-def _worn(outfit: Outfit, category: str, settings: ImageSettings) -> Region:
+def _worn_region(outfit: Outfit, category: str, settings: ImageSettings) -> Region:
     if category not in CATEGORIES:
         return Region("unsupported_category", category)
     score, mask = outfit.scores[category], outfit.garment(category)
-    faults = {
+    problems = {
         "swimwear_or_underwear": outfit.is_swimwear,
         "cut_off": not outfit.reaches(category),
         "other_category": score < settings.category_threshold,
         "no_garment": mask.sum() < LEAST_GARMENT * outfit.person.sum(),
     }
-    if any(faults.values()):
-        return Region(max(faults, key=faults.__getitem__), category, score)
+    if any(problems.values()):
+        return Region(max(problems, key=problems.__getitem__), category, score)
     features = _features(outfit.pixels[outfit.box], mask[outfit.box], outfit.siglip, outfit.tokens)
     return Region("ok", category, score, mask, *features)
 
 
-def _alone(pixels: Pixels, category: str | None, siglip: Siglip, settings: ImageSettings) -> Region:
+def _unworn_region(pixels: Pixels, category: str | None, siglip: Siglip, settings: ImageSettings) -> Region:
     if category and category not in CATEGORIES:
         return Region("unsupported_category", category)
     if pixels.std((0, 1)).max() < LEAST_CONTRAST:
@@ -143,7 +135,7 @@ def _alone(pixels: Pixels, category: str | None, siglip: Siglip, settings: Image
     if max(swimwear, nothing) > sum(shares):
         return Region("swimwear_or_underwear" if swimwear > nothing else "no_garment")
     category = category or CATEGORIES[np.argmax(shares)]
-    # Off the body, a short dress and a long top look alike, so the user's word counts for much.
+    # Unworn, a short dress and a long top look alike, so the category that the user names is trusted more.
     score = float(np.sqrt(shares[CATEGORIES.index(category)] / max(shares)))
     if score < settings.category_threshold**2:
         return Region("other_category", category, score)

@@ -34,7 +34,7 @@ def word_histogram(pixels: Pixels, garment: NDArray[np.bool_]) -> Floats:
 
 
 def descriptors(pixels: Pixels, garment: NDArray[np.bool_]) -> Floats:
-    """(points, 128): upright RootSIFT on a grid over the garment. Everything round it is blanked."""
+    """(points, 128): upright RootSIFT descriptors on a grid over the garment, with the rest made grey."""
     left, top, width, height = cv2.boundingRect(garment.astype(np.uint8))
     box = np.s_[top : top + height, left : left + width]
     size = np.ceil(np.array([width, height]) * np.sqrt(AREA / garment.sum())).astype(int)

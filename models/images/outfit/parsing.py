@@ -1,7 +1,7 @@
-"""Which category each piece of a person belongs to.
+"""Labels each superpixel of a person with a garment category.
 
-Three kinds of evidence meet in a conditional random field: what SigLIP calls the piece, where it lies on
-the body, and what the nearby pieces of its colour are. Labels are the five categories, then anything else.
+A conditional random field combines SigLIP's label for the superpixel, its place on the body, and the labels
+of nearby superpixels of its colour. The labels are the five categories, followed by "anything else".
 """
 
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
 
 from models.images.outfit.phrases import CATEGORIES, REST_OF_PERSON, log_shares
-from models.images.outfit.pieces import LEVELS, Floats, Pieces
+from models.images.outfit.superpixels import LEVELS, Floats, Superpixels
 
 BY_LEVEL = np.array(
     [  # eyes, chin, shoulders, waist, hips, thighs, knees, calves, ankles
@@ -25,44 +25,43 @@ BY_LEVEL = np.array(
 )
 """The log prior of each label down the body."""
 ON_ARM = np.array([0, 0, -5, -5, 0, -1])  # the same on an arm, which may hang at any level
-ARM_TRUST = 0.7  # an arm's bones also pass in front of the trunk
-EVIDENCE_WEIGHT = 0.5  # of SigLIP and of the prior: both are surer than they should be
-BARE, ON_HAND, ANYTHING_ELSE = 3.0, 3.0, 0.5  # logits that the last label gains
+ARM_TRUST = 0.7  # the weight of ON_ARM, below 1 because an arm may also be behind the trunk
+UNARY_WEIGHT = 0.5  # scales the logits of SigLIP and of the prior, which are both overconfident
+BARE, ON_HAND, ANYTHING_ELSE = 3.0, 3.0, 0.5  # logits added to "anything else": on skin, on a hand, always
 SOUGHT, RIVAL = 1.25, 3.0  # logits that the category searched for gains, and that its rivals lose
 RIVALS = {"dress": ("skirt", "top"), "skirt": ("dress",), "top": ("dress",)}
 NEIGHBOUR_SCALES = np.array([25, 7, 7, 0.75, 0.75])  # CIELAB, then trunk lengths: how far agreement reaches
 NEIGHBOUR_WEIGHT = 5.0
 ITERATIONS = 4
-GARMENT_SHARE = 0.4  # of the surest piece's probability, for a piece to count as the garment
+GARMENT_SHARE = 0.4  # of the surest superpixel's probability, for a superpixel to count as the garment
 
 
 @dataclass(frozen=True)
 class Parse:
-    area: Floats  # (pieces,)
-    evidence: Floats  # (pieces, labels)
-    neighbours: Floats  # (pieces, pieces); each row sums to 1
+    area: Floats  # (superpixels,)
+    unary: Floats  # (superpixels, labels): logits before neighbours are considered
+    neighbours: Floats  # (superpixels, superpixels); each row sums to 1
 
     @classmethod
-    def of(cls, pieces: Pieces, embeddings: Floats) -> "Parse":
-        prior = np.stack([np.interp(pieces.level, LEVELS, row) for row in BY_LEVEL], axis=1)
-        prior += (ARM_TRUST * pieces.on_arm * (pieces.level > 0))[:, None] * (ON_ARM - prior)
-        evidence = EVIDENCE_WEIGHT * (log_shares(embeddings, REST_OF_PERSON) + prior)
-        evidence[:, -1] += BARE * pieces.skin + ON_HAND * pieces.on_hand + ANYTHING_ELSE
-        points = np.column_stack([pieces.colour, pieces.place]) / NEIGHBOUR_SCALES
-        closeness = np.exp(-cdist(points, points, "sqeuclidean")) * pieces.area
-        return cls(pieces.area, evidence, closeness / closeness.sum(axis=1, keepdims=True))
+    def of(cls, superpixels: Superpixels, embeddings: Floats) -> "Parse":
+        prior = np.stack([np.interp(superpixels.level, LEVELS, row) for row in BY_LEVEL], axis=1)
+        prior += (ARM_TRUST * superpixels.on_arm * (superpixels.level > 0))[:, None] * (ON_ARM - prior)
+        unary = UNARY_WEIGHT * (log_shares(embeddings, REST_OF_PERSON) + prior)
+        unary[:, -1] += BARE * superpixels.skin + ON_HAND * superpixels.on_hand + ANYTHING_ELSE
+        points = np.column_stack([superpixels.colour, superpixels.place]) / NEIGHBOUR_SCALES
+        closeness = np.exp(-cdist(points, points, "sqeuclidean")) * superpixels.area
+        return cls(superpixels.area, unary, closeness / closeness.sum(axis=1, keepdims=True))
 
     def garment(self, category: str) -> Floats:
-        """(pieces,): above 1 for the pieces of the category's garment, given that she wears one."""
-        bias = [
-            SOUGHT * (name == category) - RIVAL * (name in RIVALS.get(category, ())) for name in CATEGORIES
-        ]
-        probability = self._labels(self.evidence + np.array([*bias, 0]))[:, CATEGORIES.index(category)]
+        """(superpixels,): above 1 for the superpixels of the category's garment, given that she wears one."""
+        rivals = RIVALS.get(category, ())
+        bias = [SOUGHT * (name == category) - RIVAL * (name in rivals) for name in CATEGORIES]
+        probability = self._labels(self.unary + np.array([*bias, 0]))[:, CATEGORIES.index(category)]
         return probability / (GARMENT_SHARE * probability.max())
 
     def odds(self) -> dict[str, float]:
         """The log of each category's area, against the area of those that are worn in its place."""
-        dress, outerwear, pants, skirt, top, _ = np.log(self.area @ self._labels(self.evidence))
+        dress, outerwear, pants, skirt, top, _ = np.log(self.area @ self._labels(self.unary))
         return {
             "dress": dress - logsumexp([top, skirt, pants]),
             "outerwear": outerwear - logsumexp([top, dress, skirt]),
@@ -71,9 +70,9 @@ class Parse:
             "top": top - dress,
         }
 
-    def _labels(self, evidence: Floats) -> Floats:
-        """(pieces, labels): probabilities, by mean-field inference."""
-        labels = softmax(evidence, axis=1)
+    def _labels(self, unary: Floats) -> Floats:
+        """(superpixels, labels): probabilities, by mean-field inference."""
+        labels = softmax(unary, axis=1)
         for _ in range(ITERATIONS):
-            labels = softmax(evidence + NEIGHBOUR_WEIGHT * self.neighbours @ labels, axis=1)
+            labels = softmax(unary + NEIGHBOUR_WEIGHT * self.neighbours @ labels, axis=1)
         return labels

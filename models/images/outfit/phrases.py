@@ -1,4 +1,4 @@
-"""What SigLIP is asked. The phrases' embeddings ship in a file, so its text tower is never loaded."""
+"""The text prompts for SigLIP's zero-shot labels. Their embeddings ship, so no text tower is loaded."""
 
 from functools import cache
 from pathlib import Path

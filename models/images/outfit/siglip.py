@@ -1,4 +1,4 @@
-"""SigLIP's image tower, with its attention pooling opened up so that one pass describes any region."""
+"""SigLIP's image tower. Its attention pooling takes a mask, so that one pass embeds any number of regions."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -1,4 +1,4 @@
-"""What one person wears: a score for each category, and the pixels of any one."""
+"""Scores each category for one person's outfit, and segments the garment of any category."""
 
 import cv2
 import numpy as np
@@ -10,17 +10,17 @@ from models.images.decode import Pixels
 from models.images.landmarks import Pose
 from models.images.outfit.parsing import Parse
 from models.images.outfit.phrases import CATEGORIES, outfit_odds
-from models.images.outfit.pieces import cut_up
 from models.images.outfit.siglip import GRID, Siglip
+from models.images.outfit.superpixels import find_superpixels
 
 WHOLE = np.ones((1, GRID * GRID), np.float32)
 MARGINS = (0.05, 0.02)  # round the person, as shares of her width and height
 EVEN_ODDS = {"dress": -4, "outerwear": 3, "pants": 1, "skirt": -2, "top": 2}
-"""The evidence at which a category is as likely worn as not. SigLIP has its favourite words."""
-ODDS_SCALE = 2.5  # units of evidence to one of log odds
+"""The raw score at which a category is as likely worn as not. It corrects SigLIP's bias to some words."""
+ODDS_SCALE = 2.5  # units of raw score to one of log odds
 SWIMWEAR_ODDS = 0.0  # log odds; street outfits stay under -2
 LOWEST_LEVEL = {"dress": 1.5, "outerwear": 0.8, "pants": 1.7, "skirt": 1.5, "top": 0.6}
-"""How far down the body a photo must reach to show each category, as in `pieces.LEVELS`."""
+"""How far down the body a photo must reach to show each category, as in `superpixels.LEVELS`."""
 
 
 def person_box(pose: Pose) -> tuple[slice, slice]:
@@ -34,11 +34,11 @@ class Outfit:
         """`tokens` are SigLIP's, of the `person_box`."""
         self.pixels, self.person, self.siglip, self.tokens = pixels, pose.mask, siglip, tokens
         self.box = rows, columns = person_box(pose)
-        self._pieces = cut_up(
+        self._superpixels = find_superpixels(
             pixels[self.box], pose.mask[self.box], pose.pixels - [columns.start, rows.start]
         )
-        embeddings = siglip.embed(tokens, np.concatenate([WHOLE, self._pieces.on_grid(GRID)]))
-        self._parse = Parse.of(self._pieces, embeddings[1:])
+        embeddings = siglip.embed(tokens, np.concatenate([WHOLE, self._superpixels.on_grid(GRID)]))
+        self._parse = Parse.of(self._superpixels, embeddings[1:])
         whole, by_area = outfit_odds(embeddings[0]), self._parse.odds()
         self.is_swimwear = whole["swimwear"] > SWIMWEAR_ODDS
         self.scores = {
@@ -48,13 +48,13 @@ class Outfit:
 
     def garment(self, category: str) -> NDArray[np.bool_]:
         """The photo's pixels that show the category, if it is worn at all."""
-        chosen = np.append(self._parse.garment(category) > 1, False)[self._pieces.numbers]
+        chosen = np.append(self._parse.garment(category) > 1, False)[self._superpixels.numbers]
         mask = np.zeros_like(self.person)
         mask[self.box] = cv2.resize(chosen.astype(np.float32), mask[self.box].shape[::-1]) > 0.5
         return mask
 
     def reaches(self, category: str) -> bool:
-        return bool(self._pieces.level.max() >= LOWEST_LEVEL[category])
+        return bool(self._superpixels.level.max() >= LOWEST_LEVEL[category])
 
     def most_prominent(self) -> str:
         """The category with the most pixels, each weighted by how surely it is worn."""

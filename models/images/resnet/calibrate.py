@@ -16,7 +16,7 @@ import torch
 from torch import Tensor
 
 from models.images.decode import Pixels
-from models.images.outfit.alone import foreground
+from models.images.outfit.foreground import foreground
 from models.images.resnet.features import CROP, framed
 from models.images.resnet.network import Layer, convolutions, forward, normalised
 from models.images.resnet.quantised import CALIBRATION, IN_FLOATS
@@ -26,7 +26,7 @@ USED = slice(1, None, 3)
 
 
 def pictures(folder: Path) -> Iterator[Pixels]:
-    """Each photo, then a shop's cut-out of it or a drawing, whose hard edges excite the network more."""
+    """Yield each photo, then a cut-out of it or a random drawing, whose hard edges raise the activations."""
     random = np.random.default_rng(0)
     for number, path in enumerate(sorted(folder.rglob("*.jpg"))[USED]):
         photo = framed(path.read_bytes())
@@ -54,7 +54,7 @@ def calibrate(folder: Path) -> None:
     peaks: dict[str, list[Tensor]] = defaultdict(list)
     means: dict[str, list[Tensor]] = defaultdict(list)
 
-    def watched(name: str, layer: Layer) -> Layer:
+    def recording(name: str, layer: Layer[Tensor]) -> Layer[Tensor]:
         def call(x: Tensor, shortcut: Tensor | None) -> Tensor:
             peaks[name].append(x.amax((0, 2, 3)))
             means[name].append(x.mean((0, 2, 3)))
@@ -63,7 +63,7 @@ def calibrate(folder: Path) -> None:
         return call
 
     plain = convolutions(RESNET.path(None), torch.device("cpu"), torch.float32)
-    layers = plain | {name: watched(name, plain[name]) for name in plain if not name.startswith(IN_FLOATS)}
+    layers = plain | {name: recording(name, plain[name]) for name in plain if not name.startswith(IN_FLOATS)}
     for picture in pictures(folder):
         forward(layers, normalised(torch.tensor(picture[None])))
     found: dict[str, Any] = {

@@ -1,6 +1,6 @@
-"""From a photo's file to its feature maps."""
+"""Preprocesses photos for ResNet-50, and computes their feature maps and pooled features."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,16 +11,16 @@ from PIL import Image
 
 from models.device import batches, fast_dtype, torch_device
 from models.images.decode import Pixels, decode_stored
-from models.images.resnet.network import Layer, convolutions, forward, normalised
-from models.images.resnet.quantised import can_quantise, quantised
+from models.images.resnet.network import convolutions, forward, normalised
+from models.images.resnet.quantised import quantised
 from models.images.weights import RESNET
 
 SHORTER_SIDE, CROP = 256, 224  # pixels, as the network was evaluated
-DECODED_SIDE = 1280  # pixels: so far above 256 that reducing to it first leaves no trace
+DECODED_SIDE = 1280  # pixels: far enough above 256 that reducing to it first does not change the crop
 
 
 def framed(data: bytes) -> Pixels:
-    """(224, 224, 3): the part of a photo that the network sees, a central square."""
+    """Decode a photo, scale its shorter side to 256 pixels, and return the central (224, 224, 3) crop."""
     image = Image.fromarray(decode_stored(data, DECODED_SIDE).pixels)
     size = [SHORTER_SIDE * side // min(image.size) for side in image.size]
     (left, right), (top, bottom) = (
@@ -31,25 +31,27 @@ def framed(data: bytes) -> Pixels:
 
 
 def feature_maps(pictures: Sequence[Pixels], weights: Path | None, device: str) -> NDArray[np.float32]:
-    """(n, 2048, 7, 7) for `framed` pictures."""
+    """The last layer's feature maps, (n, 2048, 7, 7), of n pictures from `framed`."""
     return _maps(pictures, weights, device).cpu().numpy()
 
 
 def pooled_features(pictures: Sequence[Pixels], weights: Path | None, device: str) -> NDArray[np.float32]:
-    """(n, 2048): the mean of each feature map."""
+    """The mean of each feature map, (n, 2048), of n pictures from `framed`."""
     return _maps(pictures, weights, device).mean((2, 3)).cpu().numpy()
 
 
 @torch.inference_mode()
 def _maps(pictures: Sequence[Pixels], weights: Path | None, device: str) -> torch.Tensor:
-    layers, dtype = _layers(weights, device)
+    network = _network(weights, device)
     stack = torch.from_numpy(np.stack(pictures)).to(torch_device(device))
-    return torch.cat([forward(layers, normalised(batch).to(dtype)) for batch in batches(stack)]).float()
+    return torch.cat([network(normalised(batch)) for batch in batches(stack)]).float()
 
 
 @cache
-def _layers(weights: Path | None, device: str) -> tuple[Mapping[str, Layer], torch.dtype]:
+def _network(weights: Path | None, device: str) -> Callable[[torch.Tensor], torch.Tensor]:
+    """The network in 8-bit integers on a CPU, and in half precision on a GPU."""
     where = torch_device(device)
-    dtype = torch.float32 if where.type == "cpu" else fast_dtype(where)
-    layers = convolutions(RESNET.path(weights), where, dtype)
-    return quantised(layers) if where.type == "cpu" and can_quantise() else layers, dtype
+    if where.type == "cpu":
+        return quantised(convolutions(RESNET.path(weights), where, torch.float32))
+    layers = convolutions(RESNET.path(weights), where, fast_dtype(where))
+    return lambda x: forward(layers, x.to(fast_dtype(where)))

@@ -1,81 +1,86 @@
-"""ResNet-50 in 8-bit integers, on oneDNN's kernels in PyTorch.
+"""ResNet-50 in 8-bit integers, as a graph for ONNX Runtime.
 
-Plain quantisation ruins these weights, whose channels differ in size a hundredfold. So each channel has
-its own step, the rounding of weights is corrected in the bias, and what is most sensitive stays in floats:
-the stem, the first block, and the sum that runs through the shortcuts.
+One quantisation step for a whole tensor ruins these weights, whose channels differ in size a hundredfold.
+So each channel has its own step, and the bias corrects the mean error from rounding the weights. The parts
+that lose most accuracy stay in floats: the stem, the first block, and the sum along the shortcuts.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from models.images.resnet.network import Convolution, Layer
+from models.images.onnx_graph import INPUT, MICROSOFT, Graph
+from models.images.resnet.network import Convolution, forward
 
 CALIBRATION = Path(__file__).with_name("calibration.npz")
-"""For each quantised layer, the peak and the mean of each input channel."""
+"""For each quantised layer, (2, channels): the peak and the mean of each input channel."""
 
-HEADROOM = (1.2, 1.3, 2.0, 3.0)  # over the peaks, by stage: deep channels fire on things not yet seen
-LEAST_RANGE = 1.5  # of a layer's median, for the same reason
+HEADROOM = (1.2, 1.3, 2.0, 3.0)  # times the peaks, by stage: new photos exceed them most in deep layers
+LEAST_RANGE = 1.5  # times a layer's median peak, for channels that the calibration photos hardly activated
 IN_FLOATS = ("stem", "0.0.")
+ONE, ZERO = torch.tensor(1.0), torch.tensor(0, dtype=torch.uint8)  # steps are folded into the weights
 
 
-def can_quantise() -> bool:
-    return torch.backends.mkldnn.is_available() and bool(torch.cpu.get_capabilities().get("avx2"))
+class Ranges(NamedTuple):
+    mean: Tensor  # of each input channel
+    step: Tensor  # the value of one integer level, in each input channel
+    output_step: Tensor | None  # the next layer's `step`; None for an output in floats
+    takes_floats: bool
 
 
-def quantised(layers: Mapping[str, Convolution]) -> dict[str, Layer]:
-    names = [name for name in layers if not name.startswith(IN_FLOATS)]
+def quantised(layers: Mapping[str, Convolution]) -> Callable[[Tensor], Tensor]:
+    """Return the network, from normalised pictures (n, 3, 224, 224) to feature maps (n, 2048, 7, 7)."""
+    graph, nodes, steps = Graph(), {}, {}
     with np.load(CALIBRATION) as file:
-        seen = {name: torch.tensor(file[name], dtype=torch.float32) for name in names}
-    steps = {}
-    for name, (peak, _) in seen.items():
-        steps[name] = HEADROOM[int(name[0])] * peak.clamp(min=LEAST_RANGE * peak.median()) / 255
-    # Inside a block, each layer hands the next its bytes directly.
-    feeds = {name: f"{name[:-1]}{int(name[-1]) + 1}" for name in names if name[-1] in "01"}
-    return {
-        **layers,
-        **{
-            name: _Quantised(layers[name], seen[name][1], steps[name], steps.get(feeds.get(name, "")))
-            for name in names
-        },
-    }
+        for name, layer in reversed([*layers.items()]):  # a layer needs the input step of the next one
+            if name.startswith(IN_FLOATS):
+                nodes[name] = partial(_float_layer, graph, layer)
+                continue
+            peak, mean = torch.tensor(file[name], dtype=torch.float32)
+            steps[name] = HEADROOM[int(name[0])] * peak.clamp(min=LEAST_RANGE * peak.median()) / 255
+            output_step = steps[f"{name[:-1]}{int(name[-1]) + 1}"] if name[-1] in "01" else None
+            ranges = Ranges(mean, steps[name], output_step, takes_floats=name[-1] not in "12")
+            nodes[name] = partial(_integer_layer, graph, layer, ranges)
+    return graph.compile(forward(nodes, INPUT))
 
 
-class _Quantised:
-    def __init__(self, layer: Convolution, mean: Tensor, step: Tensor, output_step: Tensor | None) -> None:
-        """`mean` and `step` are each input channel's. With no `output_step`, the output is floats."""
-        # Without VNNI, two products are added in 16 bits, which 8-bit weights would overflow.
-        capabilities = torch.cpu.get_capabilities()
-        largest = 127 if capabilities.get("avx512_vnni") or capabilities.get("avx_vnni") else 63
-        weight = layer.weight * step[:, None, None]
-        scale = weight.abs().amax((1, 2, 3)).clamp(min=1e-12) / largest
-        weight /= scale[:, None, None, None]
-        rounded = weight.round()
-        bias = layer.bias + scale * (weight.sub_(rounded).sum((2, 3)) @ (mean / step))
+def _float_layer(graph: Graph, layer: Convolution, x: str, shortcut: str | None) -> str:
+    x = graph.add("Conv", x, layer.weight, layer.bias, **_geometry(layer))
+    x = _add_and_rectify(graph, layer, x, shortcut)
+    return graph.add("MaxPool", x, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4) if layer.max_pool else x
 
-        unit = 1 if output_step is None else output_step
-        self._weight, self._is_packed = rounded.to(torch.int8).contiguous(), False
-        self._scale, self._bias = scale / unit, bias / unit
-        self._zeros = torch.zeros(len(scale), dtype=torch.int64)
-        self._per_step = 1 / step[:, None, None]
-        self._geometry = [layer.stride] * 2, [weight.shape[-1] // 2] * 2, [1, 1], 1
-        self._output = 1.0, 0, torch.float32 if output_step is None else None
-        self._activation = "relu" if layer.rectified else "none"
 
-    def __call__(self, x: Tensor, shortcut: Tensor | None) -> Tensor:
-        if x.is_floating_point():
-            x = torch.addcmul(torch.tensor(0.5), x, self._per_step).clamp_(max=255).to(torch.uint8)
-        kernels = torch.ops.onednn
-        if not self._is_packed:  # the layout depends on the input's shape
-            self._weight = kernels.qconv_prepack(self._weight, self._scale, 1.0, 0, *self._geometry, x.shape)
-            self._is_packed = True
-        operands = x, 1.0, 0, self._weight, self._scale, self._zeros
-        rest = self._bias, *self._geometry, *self._output
-        if shortcut is None:
-            return kernels.qconv_pointwise(*operands, *rest, self._activation, [], "")
-        return kernels.qconv2d_pointwise.binary(
-            *operands, shortcut, *rest, 1.0, 0, "sum", None, "relu", [], ""
-        )
+def _integer_layer(graph: Graph, layer: Convolution, ranges: Ranges, x: str, shortcut: str | None) -> str:
+    mean, step, output_step, takes_floats = ranges
+    # Without VNNI, a processor adds two products in 16 bits, which 8-bit weights would overflow.
+    largest = 127 if any(torch.cpu.get_capabilities().get(f"{isa}_vnni") for isa in ("avx", "avx512")) else 63
+    weight = layer.weight * step[:, None, None]
+    scale = (weight.abs().amax((1, 2, 3)) / largest).maximum(layer.bias.abs() / 2**30).clamp(min=1e-12)
+    weight /= scale[:, None, None, None]
+    rounded = weight.round().to(torch.int8)
+    bias = layer.bias + scale * ((weight - rounded).sum((2, 3)) @ (mean / step))
+    if takes_floats:
+        x = graph.add("QuantizeLinear", graph.add("Mul", x, 1 / step[:, None, None]), ONE, ZERO)
+    if output_step is not None:  # an unsigned output is clipped at zero, which is the ReLU
+        operands = rounded, scale / output_step, ZERO.to(torch.int8), ONE, ZERO, (bias / scale).round().int()
+        return graph.add("QLinearConv", x, ONE, ZERO, *operands, **_geometry(layer))
+    # Only a matrix product can output floats, and a 1 x 1 convolution is one, with the channels last.
+    x = graph.add("Transpose", x, perm=[0, 2, 3, 1])
+    if layer.stride > 1:
+        x = graph.add("Slice", x, *torch.tensor([[0, 0], [2**31] * 2, [1, 2], [layer.stride] * 2]))
+    x = graph.add("MatMulIntegerToFloat", x, rounded[..., 0, 0].T, ONE, scale, "", "", bias, domain=MICROSOFT)
+    return _add_and_rectify(graph, layer, graph.add("Transpose", x, perm=[0, 3, 1, 2]), shortcut)
+
+
+def _add_and_rectify(graph: Graph, layer: Convolution, x: str, shortcut: str | None) -> str:
+    x = graph.add("Add", x, shortcut) if shortcut else x
+    return graph.add("Relu", x) if layer.relu else x
+
+
+def _geometry(layer: Convolution) -> dict[str, list[int]]:
+    return {"strides": [layer.stride] * 2, "pads": [layer.weight.shape[-1] // 2] * 4}

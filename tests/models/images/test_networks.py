@@ -1,14 +1,24 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
+from transformers import SiglipImageProcessorPil, SiglipVisionModel
 
+from assets.photos import features, outfit_regions
+from assets.runtime.run import Run
+from assets.settings import Settings
 from benchmarks.image_features import PlainLoop, cosines, unseen_photos
 from benchmarks.outfit_regions import measured
 from models.errors import ModelError
 from models.images.outfit.describe import describe_photo
+from models.images.outfit.siglip import load_siglip
+from models.images.outfit.worn import WHOLE
 from models.images.resnet import feature_maps, framed, pooled_features
 from models.images.settings import ImageSettings
-from models.images.weights import RESNET
+from models.images.weights import RESNET, SIGLIP
 from orchestration.demo.pictures.studio import jpeg
 from tests.portraits import DRESS, portrait
 
@@ -32,6 +42,41 @@ def test_a_folder_without_the_weights_says_what_to_copy(tmp_path):
         RESNET.path(tmp_path)
 
 
+def test_onnx_runtime_leaves_no_telemetry_identifier(tmp_path):
+    script = (
+        "import os, torch; from models.images.onnx_graph import INPUT, Graph; graph = Graph(); "
+        "assert os.environ['ORT_DISABLE_TELEMETRY'] == '1'; "
+        "graph.compile(graph.add('Relu', INPUT))(torch.ones(1))"
+    )
+    environment = {"HOME": str(tmp_path), "PYTHONPATH": str(Path(__file__).parents[3])}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_siglip_s_embedding_is_that_of_transformers():
+    picture = np.asarray(portrait().resize((224, 224)))
+    pinned = {"pretrained_model_name_or_path": SIGLIP.repository, "revision": SIGLIP.revision}
+    inputs = SiglipImageProcessorPil.from_pretrained(**pinned)(picture, return_tensors="pt")
+    theirs = SiglipVisionModel.from_pretrained(**pinned)(**inputs).pooler_output.detach().numpy()
+    siglip = load_siglip(None, "cpu")
+    assert cosines(siglip.embed(siglip.tokens([picture])[0], WHOLE), theirs) > 0.995
+
+
+@pytest.mark.parametrize(
+    ("stage", "folder"), [(features, "resnet-50"), (outfit_regions, "siglip-base-patch16-224")]
+)
+def test_replacing_the_weights_that_a_setting_names_changes_the_cache_s_version(make_home, stage, folder):
+    home = make_home()
+    run = Run(home, Settings(images=ImageSettings(weights="networks")))
+    file = home.root / "networks" / folder / "model.safetensors"
+    file.parent.mkdir(parents=True)
+    versions = []
+    for content in (b"first", b"other", b"first"):
+        file.write_bytes(content)
+        versions.append(stage.cache_version(run))
+    assert versions[0] == versions[2] != versions[1]
+
+
 def test_an_outfit_s_garment_is_found_and_another_category_is_refused():
     picture = portrait()
     region = describe_photo(jpeg(picture), None, ImageSettings())
@@ -51,6 +96,6 @@ def test_a_photo_with_no_garment_is_refused():
 
 def test_garment_regions_beat_cutting_the_person_at_her_landmarks(data):
     photos = sorted((data / "street-photos" / "photos").iterdir())[1::12]
-    _, overlaps, swimwear = zip(*measured(photos), strict=True)
-    assert np.nanmean(overlaps) > 0.55
+    _, overlaps, baseline, swimwear = zip(*measured(photos), strict=True)
+    assert np.nanmean(overlaps) > np.nanmean(baseline) + 0.05
     assert not any(swimwear)

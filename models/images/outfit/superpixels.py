@@ -1,4 +1,4 @@
-"""A person cut into small pieces of even colour, each with its place on her body."""
+"""Divides a person into superpixels of even colour, and locates each on her body."""
 
 from dataclasses import dataclass
 
@@ -14,25 +14,25 @@ from models.images.landmarks import ANKLES, ELBOWS, EYES, HIPS, KNEES, NOSE, SHO
 Floats = NDArray[np.floating]
 
 AREA = 9000  # pixels that the person is scaled to cover
-STEP = 7  # pixels between the pieces' starting centres, which gives about 200 pieces
+STEP = 7  # pixels between the superpixels' starting centres, which gives about 200 superpixels
 COLOUR_PER_STEP = 14.0  # CIELAB units that count as much as one step's distance
 LEVELS = (-1.0, -0.3, 0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0)
 """Heights on the body: the eyes, the chin, shoulders 0, the waist, hips 1, knees 2 and ankles 3."""
 
 
 @dataclass(frozen=True)
-class Pieces:
-    numbers: NDArray[np.int64]  # (height, width): each pixel's piece, or -1 outside the person
-    area: Floats  # (pieces,): its share of the person
-    colour: Floats  # (pieces, 3), CIELAB
-    place: Floats  # (pieces, 2), in lengths of her trunk
-    level: Floats  # (pieces,): height on the body, as in LEVELS
-    on_arm: Floats  # (pieces,): from 0 to 1
-    on_hand: Floats  # (pieces,): from 0 to 1
-    skin: Floats  # (pieces,): how like her face's colour it is, from 0 to 1
+class Superpixels:
+    numbers: NDArray[np.int64]  # (height, width): each pixel's superpixel, or -1 outside the person
+    area: Floats  # (superpixels,): its share of the person
+    colour: Floats  # (superpixels, 3), CIELAB
+    place: Floats  # (superpixels, 2), in lengths of her trunk
+    level: Floats  # (superpixels,): height on the body, as in LEVELS
+    on_arm: Floats  # (superpixels,): from 0 to 1
+    on_hand: Floats  # (superpixels,): from 0 to 1
+    skin: Floats  # (superpixels,): how like her face's colour it is, from 0 to 1
 
     def on_grid(self, cells: int) -> Floats:
-        """(pieces, cells * cells): how each piece is spread over a grid on the same picture."""
+        """(superpixels, cells * cells): the share of each superpixel in each cell of a square grid."""
         down, across = (
             cv2.resize(np.eye(cells, dtype=np.float32), (cells, length))[index]
             for length, index in zip(self.numbers.shape, np.nonzero(self.numbers >= 0), strict=True)
@@ -42,7 +42,7 @@ class Pieces:
         )
 
 
-def cut_up(pixels: Pixels, person: NDArray[np.bool_], landmarks: Floats) -> Pieces:
+def find_superpixels(pixels: Pixels, person: NDArray[np.bool_], landmarks: Floats) -> Superpixels:
     """Superpixels, by k-means on colour and position. `landmarks` are (33, 2), in pixels."""
     scale = np.sqrt(AREA / person.sum())
     size = np.maximum(np.rint(scale * np.array(person.shape[::-1])), 1).astype(int)
@@ -53,9 +53,8 @@ def cut_up(pixels: Pixels, person: NDArray[np.bool_], landmarks: Floats) -> Piec
     points = np.column_stack([lab[inside] / COLOUR_PER_STEP, x / STEP, y / STEP])
     numbers = np.unique(y // STEP * size[0] + x // STEP, return_inverse=True)[1]
     for _ in range(3):
-        numbers = np.unique(vq(points, _means(numbers, points), check_finite=False)[0], return_inverse=True)[
-            1
-        ]
+        nearest, _ = vq(points, _means(numbers, points), check_finite=False)
+        numbers = np.unique(nearest, return_inverse=True)[1]
     centres = _means(numbers, points)
     picture = np.full(inside.shape, -1)
     picture[inside] = numbers
@@ -65,7 +64,9 @@ def cut_up(pixels: Pixels, person: NDArray[np.bool_], landmarks: Floats) -> Piec
     colour, place = centres[:, :3] * COLOUR_PER_STEP, centres[:, 3:] * STEP / trunk
     face = _face_colour(lab, joints)
     area = np.bincount(numbers) / len(numbers)
-    return Pieces(picture, area, colour, place, *_on_body(place, joints / trunk), _likeness(colour, face))
+    return Superpixels(
+        picture, area, colour, place, *_on_body(place, joints / trunk), _likeness(colour, face)
+    )
 
 
 def _on_body(place: Floats, joints: Floats) -> tuple[Floats, Floats, Floats]:
@@ -82,14 +83,14 @@ def _on_body(place: Floats, joints: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _distance(points: Floats, starts: Floats, ends: Floats) -> Floats:
-    """From each point to the nearest of the bones."""
+    """The distance from each point to the nearest line segment from `starts` to `ends`."""
     bones, offsets = ends - starts, points[:, None] - starts
     along = ((offsets * bones).sum(2) / ((bones * bones).sum(1) + 1e-9)).clip(0, 1)
     return np.linalg.norm(offsets - along[..., None] * bones, axis=2).min(1)
 
 
 def _face_colour(lab: Floats, joints: Floats) -> Floats:
-    """From between the nose and the mouth, below any sunglasses, so that no skin tone is assumed."""
+    """The skin's CIELAB colour, sampled between nose and mouth, so that no skin tone is assumed."""
     x, y = (joints[NOSE] + 0.25 * (joints[NOSE] - joints[EYES].mean(0))).astype(int)
     rows, columns = (np.arange(c - 2, c + 3).clip(0, n - 1) for c, n in zip((y, x), lab.shape, strict=False))
     return np.median(lab[np.ix_(rows, columns)], axis=(0, 1))

@@ -1,6 +1,6 @@
 -- One row per photo or silhouette and the person whom it shows, with the copy that is fitted for it.
--- That is her best copy of the photo. A copy that only somebody else is linked to never stands in,
--- and neither does another silhouette, since those of different people look alike.
+-- That is the best copy among those linked to her. A silhouette is always fitted itself, because
+-- the silhouettes of different people look like copies of each other.
 WITH shown AS (
     SELECT images.image_id, links.body_id, images.sha256, images.duplicate_group,
         images.width::BIGINT * images.height AS pixels,

@@ -1,4 +1,4 @@
-"""The pixels of a garment that was photographed alone."""
+"""Segments a garment that was photographed with nobody wearing it."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,7 @@ LEAST_SHARE = 0.1  # of the frame: with less, the garment most likely fills it, 
 
 
 def foreground(pixels: Pixels) -> NDArray[np.bool_]:
-    """GrabCut, from the frame's rim inwards."""
+    """The garment's mask, by GrabCut, with the picture's rim as the known background."""
     small = cv2.resize(pixels, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     labels = np.full((SIDE, SIDE), cv2.GC_BGD, np.uint8)
     labels[RIM:-RIM, RIM:-RIM] = cv2.GC_PR_FGD

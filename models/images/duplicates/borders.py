@@ -1,4 +1,4 @@
-"""Cutting borders and caption bars off a picture."""
+"""Finds the borders and caption bars at the edges of a picture."""
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ TOLERANCE = 14  # levels of 255: how far JPEG noise moves the colour of a border
 SHORTEST_SIDE = 16  # pixels
 
 
-def inside_bars(pixels: Pixels) -> tuple[slice, slice]:
+def inside_borders(pixels: Pixels) -> tuple[slice, slice]:
     """The rows and columns inside any borders and caption bars. A plain backdrop is no border."""
     height, width, _ = pixels.shape
 
@@ -27,9 +27,8 @@ def inside_bars(pixels: Pixels) -> tuple[slice, slice]:
     inner = pixels[inside(*bars)]
     rim = np.concatenate([inner[0], inner[-1], inner[:, 0], inner[:, -1]])[None]
     # A backdrop goes on round the subject; a border does not.
-    return inside(
-        *(bar and bar * (_share(rim, side[0, 0]) < 0.4) for bar, side in zip(bars, sides, strict=True))
-    )
+    borders = (bar and bar * (_share(rim, side[0, 0]) < 0.4) for bar, side in zip(bars, sides, strict=True))
+    return inside(*borders)
 
 
 def _bar(lines: Pixels) -> int:
@@ -37,9 +36,8 @@ def _bar(lines: Pixels) -> int:
     if _share(lines[:1], lines[0, 0]) < 0.9:
         return 0
     share = _matching(lines[: len(lines) // 3], lines[0, 0]).mean(axis=1) / 255
-    ends = np.flatnonzero(
-        (share[:-2] > 0.45 + share[2:]) & (share[2:] < 0.4) & (np.cumsum(share[:-2] - 0.55) > 0)
-    )
+    is_edge = (share[:-2] > 0.45 + share[2:]) & (share[2:] < 0.4)
+    ends = np.flatnonzero(is_edge & (np.cumsum(share[:-2] - 0.55) > 0))
     return int(ends[-1]) + 2 if len(ends) else 0
 
 
