@@ -1,4 +1,4 @@
-"""Names for the arrays that the recommenders pass around."""
+"""Type aliases for NumPy arrays, and a seeded sample of indices."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,6 @@ Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 
 
-def sample_indices(chosen: Bools, limit: int, seed: int = 0) -> Ints:
-    """The indices of what is chosen, shuffled, and cut to `limit`."""
-    return np.random.default_rng(seed).permutation(np.flatnonzero(chosen))[:limit]
+def sample_indices(mask: Bools, limit: int, seed: int = 0) -> Ints:
+    """Up to `limit` of the indices at which `mask` is true, in a random order that `seed` fixes."""
+    return np.random.default_rng(seed).permutation(np.flatnonzero(mask))[:limit]

@@ -47,9 +47,7 @@ def body_types(
         return Output(needs="Needs people with measurements or photos who are shown wearing garments.")
     from assets.recommender.figures import mannequin_row
     from models.body.model import load_model
-    from models.numbering import kept_numbers
-    from models.recommender.body_types import cluster_bodies, name_types
-    from models.recommender.kernel.neighbourhoods import centres
+    from models.recommender.body_types import centres, find_types
 
     model = load_model(run.settings.body.within(run.home.root).smpl_file)
     previous = run.previous(BODY_TYPES)
@@ -57,10 +55,9 @@ def body_types(
     for category in categories_in(wearers):
         own, before = of_category(wearers, category), of_category(previous, category)
         features = matrix(own["features"])
-        types = cluster_bodies(features, settings)
         earlier = np.r_[before["body_type"].to_numpy(), 0][index_of(own["body_id"], before["body_id"])]
-        numbers, means = kept_numbers(types, earlier), centres(features, types)
-        names = pa.array(name_types(means, features))
+        types, numbers, type_names = find_types(features, earlier, settings)
+        means, names = centres(features, types), pa.array(type_names)
         member = {"body_id": own["body_id"], "body_type": numbers[types], "type_name": names.take(types)}
         members.append(with_constants(member, category=category))
         summary = {"body_type": numbers, "type_name": names, "bodies": np.bincount(types)}

@@ -6,8 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assets.recommender.features import HERE
-from assets.recommender.inputs import Inputs, model_version
-from assets.recommender.training import VERSION
+from assets.recommender.inputs import Inputs
+from assets.recommender.training import model_version
 from assets.runtime.arrow_arrays import categories_in, concat, with_constants
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
@@ -44,8 +44,7 @@ def recommender_evaluation(
         _evaluate(inputs, name, charts, training, settings, run) for name in categories_in(body_types)
     ]
     studies = query(HERE / "study_scores.sql", verdicts=verdicts, body_types=body_types, labels=labels)
-    version = model_version(run.home.results, VERSION, training)
-    rows = with_constants(concat([*measured, studies]), model_version=version)
+    rows = with_constants(concat([*measured, studies]), model_version=model_version(run))
     if not any(map(len, measured)):
         return Output({RECOMMENDER_EVALUATION: rows}, needs="Needs enough wears to train a model.")
     from assets.recommender.figures import auc_by_method, versatility_curves
@@ -78,11 +77,11 @@ def _evaluate(
     methods = Methods.of(category.catalogue, training, torch_device(run.device))
     type_names = [f"type {number}" for number in sorted(pc.unique(category.wearers["body_type"]).to_pylist())]
     advance = run.progress(f"evaluation of {name} methods", methods.count(settings.ablations))
-    figures = evaluate(methods, settings, type_names, advance)
+    rows = evaluate(methods, settings, type_names, advance)
     splits = [random_split(category.catalogue, "style", settings.seed, at) for at in range(settings.runs)]
-    figures += with_means(size_figures(category, methods.features.wear, charts, inputs.wears, splits))
+    rows += with_means(size_figures(category, methods.features.wear, charts, inputs.wears, splits))
     if category.forms:
         run.say(f"evaluation: {len(category.forms):,} judged {name} pairs")
-        figures += evaluate_judged(methods, category.forms, settings.runs)
-    rows = RECOMMENDER_EVALUATION.from_rows([asdict(figure) | {"category": name} for figure in figures])
-    return rows.drop_columns("model_version")
+        rows += evaluate_judged(methods, category.forms, settings.runs)
+    table = RECOMMENDER_EVALUATION.from_rows([asdict(row) | {"category": name} for row in rows])
+    return table.drop_columns("model_version")

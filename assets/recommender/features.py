@@ -29,22 +29,15 @@ from warehouse.tables.recommender import (
 
 HERE = Path(__file__).parent
 MEASUREMENTS = ["height_cm", "bust_cm", "waist_cm", "hips_cm"]
+_FITTED = [f"fitted_{name}" for name in MEASUREMENTS]
+_DESCRIBED = ["garment_id", "category", "source", "style_id", "name", "brand", "colour", "description"]
 
 
 @stage(
     GARMENT_FEATURES,
     group="recommender",
     reads={
-        "garments": [
-            "garment_id",
-            "category",
-            "source",
-            "style_id",
-            "name",
-            "brand",
-            "colour",
-            "description",
-        ],
+        "garments": _DESCRIBED,
         "garment_sizes": ["garment_id", "size", "size_rank", "dimension", "min_cm", "max_cm", "basis"],
         "images": ["image_id", "duplicate_group"],
         "image_links": ["image_id", "garment_id"],
@@ -81,14 +74,7 @@ def garment_features(
     TYPICAL_SHAPE,
     group="recommender",
     reads={
-        "bodies": [
-            "body_id",
-            *MEASUREMENTS,
-            *(f"fitted_{name}" for name in MEASUREMENTS),
-            "betas",
-            "body_model",
-            "photo_count",
-        ],
+        "bodies": ["body_id", *MEASUREMENTS, *_FITTED, "betas", "body_model", "photo_count"],
         "population": [*MEASUREMENTS, "betas"],
     },
 )
@@ -97,22 +83,18 @@ def body_features(bodies: pa.Table, population: pa.Table) -> Output:
     known = query(HERE / "body_features.sql", bodies=bodies)
     if not len(known):
         return Output(needs="Needs people with at least two of bust, waist and hips, or with photos.")
+    from models.recommender.body_types import residual_betas
+
     measurements, betas = matrix(known["measurements"]), matrix(known["betas"])
     drawn = np.column_stack([population[name].to_numpy() for name in MEASUREMENTS])
-    inputs = np.c_[np.r_[measurements, drawn], np.ones(len(known) + len(drawn))]
-    outputs = np.r_[betas, matrix(population["betas"]).reshape(-1, betas.shape[1])]
-    typical = np.linalg.lstsq(inputs, outputs, rcond=None)[0]
-    # With no photo her betas say nothing that her measurements do not, and SQL must find the same.
-    added = (betas - inputs[: len(known)] @ typical) * known["photographed"].to_numpy()[:, None]
+    all_betas = np.r_[betas, matrix(population["betas"]).reshape(-1, betas.shape[1])]
+    typical, residuals = residual_betas(np.r_[measurements, drawn], all_betas)
+    # Without a photo her betas follow from her measurements, so the residual is zero, as it is in SQL.
+    added = residuals[: len(known)] * known["photographed"].to_numpy()[:, None]
     shape = {"coefficient": np.arange(betas.shape[1]) + 1, "weights": lists(typical.T)}
-    return Output(
-        {
-            BODY_FEATURES: pa.table(
-                {"body_id": known["body_id"], "features": lists(np.c_[measurements, added])}
-            ),
-            TYPICAL_SHAPE: with_constants(shape, body_model=known["body_model"][0].as_py()),
-        }
-    )
+    features = pa.table({"body_id": known["body_id"], "features": lists(np.c_[measurements, added])})
+    body_model = known["body_model"][0].as_py()
+    return Output({BODY_FEATURES: features, TYPICAL_SHAPE: with_constants(shape, body_model=body_model)})
 
 
 @stage(
@@ -131,15 +113,13 @@ def garment_attributes(garment_features: pa.Table) -> Output:
         own = of_category(garment_features, category)
         phrases, holds = frequent_phrases(own["text"].to_pylist(), codes(own["style_id"]))
         garments, which = holds.nonzero()
-        found = {
-            "garment_id": own["garment_id"].take(garments),
-            "attribute": pa.array(phrases, pa.string()).take(which),
-        }
+        attributes = pa.array(phrases, pa.string()).take(which)
+        found = {"garment_id": own["garment_id"].take(garments), "attribute": attributes}
         parts.append(with_constants(found, category=category))
     return Output({GARMENT_ATTRIBUTES: concat(parts)})
 
 
 @stage(VERDICTS, group="recommender")
 def verdicts(judgements: pa.Table) -> pa.Table:
-    """Keep the judged questions on which the judges agree, by each form's rule."""
+    """Reduce the judges' votes to one consensus answer a question, and drop questions with none."""
     return query(HERE / "verdicts.sql", judgements=judgements)

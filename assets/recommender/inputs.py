@@ -1,4 +1,4 @@
-"""From tables to one category's arrays."""
+"""Converts the stored tables into one category's arrays, for training and evaluation."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from assets.recommender.features import HERE
 from assets.runtime.arrow_arrays import Column, codes, index_of, matrix, of_category
 from warehouse.sql import query
-from warehouse.store.results import Results, digest
+from warehouse.store.results import Results
 from warehouse.tables.catalogue import WEARS
 from warehouse.tables.recommender import BODY_FEATURES, BODY_TYPES, GARMENT_FEATURES, TYPICAL_SHAPE, VERDICTS
 
@@ -34,7 +34,7 @@ class Category:
     garments: pa.Table
     """The `garment_id` and `style_id` of each of the catalogue's garments."""
     wearers: pa.Table
-    """The `body_id` and `body_type` of the catalogue's first bodies. Those who were only judged follow."""
+    """The `body_id` and `body_type` of the catalogue's first bodies. Bodies that were only judged follow."""
     forms: list[tuple[str, str | None]]
     """The scenario and subset under which each judged pair is reported."""
 
@@ -68,35 +68,23 @@ class Inputs:
             body_features=self.body_features,
             garments=garments.select(["garment_id"]),
         )
-        subjects = pc.unique(
-            pa.chunked_array([*wearers["body_id"].chunks, *pairs["subject"].chunks], pa.string())
-        )
+        subjects = pc.unique(pa.concat_tables([wearers.select(["body_id"]), pairs.select(["body_id"])])[0])
         bodies = np.zeros((len(subjects), BODY_WIDTH))
-        for table, column in ((self.body_features, "body_id"), (pairs, "subject")):
-            rows = index_of(table[column], subjects)
+        for table in (self.body_features, pairs):
+            rows = index_of(table["body_id"], subjects)
             bodies[rows[rows >= 0]] = matrix(table["features"]).reshape(-1, BODY_WIDTH)[rows >= 0]
         types = np.unique(wearers["body_type"].to_numpy(), return_inverse=True)[1]
+        better, worse = (index_of(pairs[side], garment_ids) for side in ("better_id", "worse_id"))
         catalogue = Catalogue(
             bodies=bodies,
             types=np.pad(types, (0, len(subjects) - len(types)), constant_values=-1),
             typical_betas=matrix(self.typical_shape["weights"]).T,
             garments=_garments(name, garments),
             wears=wear_matrix(self.wears, subjects, garment_ids),
-            pairs=np.column_stack(
-                [
-                    index_of(pairs["subject"], subjects),
-                    *(index_of(pairs[side], garment_ids) for side in ("better_id", "worse_id")),
-                ]
-            ),
+            pairs=np.column_stack([index_of(pairs["body_id"], subjects), better, worse]),
         )
         forms = list(zip(pairs["scenario"].to_pylist(), pairs["subset"].to_pylist(), strict=True))
         return Category(name, catalogue, garments.select(["garment_id", "style_id"]), wearers, forms)
-
-
-def model_version(results: Results, *settings: object) -> str:
-    """Names the data and settings that a model learns from, alike in training and in evaluation."""
-    tables = (GARMENT_FEATURES, BODY_FEATURES, BODY_TYPES, VERDICTS, WEARS)
-    return digest([[results.holding(table.name).outputs[table.name] for table in tables], settings])[:12]
 
 
 def wear_matrix(wears: pa.Table, body_ids: Column, garment_ids: Column) -> sparse.csr_array:

@@ -10,4 +10,4 @@ WITH pairs AS (
     WHERE better_id IN (SELECT garment_id FROM garments) AND worse_id IN (SELECT garment_id FROM garments)
         AND (body_id IS NULL OR features IS NOT NULL)
 )
-SELECT * EXCLUDE (is_named) FROM pairs WHERE is_named ORDER BY ALL
+SELECT subject AS body_id, * EXCLUDE (subject, is_named) FROM pairs WHERE is_named ORDER BY ALL

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from assets.recommender.features import HERE, MEASUREMENTS
 from assets.recommender.inputs import BODY_WIDTH
 from assets.recommender.served import served_network, trained
-from assets.runtime.arrow_arrays import concat, index_of, lists, matrix, of_category, with_constants
+from assets.runtime.arrow_arrays import codes, concat, index_of, lists, matrix, of_category, with_constants
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
 from models.arrays import Floats
@@ -23,8 +23,9 @@ if TYPE_CHECKING:
     from models.recommender.network import Network
 
 NEEDS_MODEL = "Needs a trained model."
+NEEDS_TEXT = "Needs descriptions, in English, that name necklines, sleeves and so on."
 SHOWN_ATTRIBUTES = 5
-"""Of each kind, as in the paper's figures."""
+"""Suitable attributes, and unsuitable ones, stored for each body, as in the paper's figures."""
 
 
 @stage(
@@ -63,18 +64,15 @@ def recommendations(
             "population_id": population["population_id"],
             "embedding": lists(network(drawn)),
             "size_index": drawn[:, 1:4] @ weights,
-            "in_range": ~network.span.is_far(drawn),
+            "in_range": ~network.body_range.is_far(drawn),
         }
         embedded.append(with_constants(columns, category=name))
         tables = {"served_garments": served_garments, "garments": garments, "sources": sources}
         offered = query(HERE / "recommendable.sql", {"category": name}, **tables)
         if len(offered):
             best = _rank(network, weights, body_features, offered, served_sizes, settings.top, run)
-            ranked.append(
-                query(
-                    HERE / "recommendations.sql", {"category": name}, ranked=best, served_sizes=served_sizes
-                )
-            )
+            tables = {"ranked": best, "served_sizes": served_sizes}
+            ranked.append(query(HERE / "recommendations.sql", {"category": name}, **tables))
     return Output({RECOMMENDATIONS: concat(ranked), SERVED_POPULATION: concat(embedded)})
 
 
@@ -135,15 +133,10 @@ def explanations(
         garments, holders = (of_category(t, model["category"]) for t in (served_garments, garment_attributes))
         attributes = pc.unique(holders["attribute"])
         if len(attributes):
-            holds = np.zeros((len(garments), len(attributes)), np.float32)
-            holds[
-                index_of(holders["garment_id"], garments["garment_id"]),
-                index_of(holders["attribute"], attributes),
-            ] = 1
-            vectors = lists(attribute_vectors(holds, matrix(garments["embedding"])))
-            parts.append(
-                with_constants({"attribute": attributes, "embedding": vectors}, category=model["category"])
-            )
+            rows = index_of(holders["garment_id"], garments["garment_id"])
+            vectors = attribute_vectors(rows, codes(holders["attribute"]), matrix(garments["embedding"]))
+            columns = {"attribute": attributes, "embedding": lists(vectors)}
+            parts.append(with_constants(columns, category=model["category"]))
     directions = concat(parts)
     found = query(
         HERE / "explanations.sql",
@@ -152,7 +145,5 @@ def explanations(
         served_models=served_models,
         served_attributes=directions,
     )
-    needs = (
-        None if len(directions) else "Needs descriptions, in English, that name necklines, sleeves and so on."
-    )
+    needs = None if len(directions) else NEEDS_TEXT
     return Output({EXPLANATIONS: found, SERVED_ATTRIBUTES: directions}, needs=needs)

@@ -1,4 +1,4 @@
-"""A served model as rows, and back."""
+"""Converts a model's network to the rows of `served_layers`, and back."""
 
 from __future__ import annotations
 
@@ -15,22 +15,12 @@ if TYPE_CHECKING:
 
 
 def layer_rows(category: str, network: Network) -> pa.Table:
-    return concat(
-        [
-            with_constants(
-                {
-                    "layer": np.full(len(layer.bias), number),
-                    "unit": np.arange(len(layer.bias)) + 1,
-                    "weights": lists(layer.weights),
-                    "bias": layer.bias,
-                    "block": layer.blocks,
-                },
-                category=category,
-                activation=layer.activation,
-            )
-            for number, layer in enumerate(network.layers, 1)
-        ]
-    )
+    parts = []
+    for number, layer in enumerate(network.layers, 1):
+        units = np.arange(len(layer.bias)) + 1
+        columns = {"unit": units, "weights": lists(layer.weights), "bias": layer.bias, "block": layer.blocks}
+        parts.append(with_constants(columns, category=category, layer=number, activation=layer.activation))
+    return concat(parts)
 
 
 def served_network(model: dict[str, Any], served_layers: pa.Table) -> Network:
@@ -38,19 +28,12 @@ def served_network(model: dict[str, Any], served_layers: pa.Table) -> Network:
     from models.recommender.network import BodyRange, Layer, Network
 
     units = of_category(served_layers, model["category"])
-    layers = (units.filter(pc.field("layer") == number) for number in pc.unique(units["layer"]))
-    return Network(
-        BodyRange(np.array(model["low_cm"]), np.array(model["high_cm"])),
-        tuple(
-            Layer(
-                matrix(rows["weights"]),
-                rows["bias"].to_numpy(),
-                rows["activation"][0].as_py(),
-                rows["block"].to_numpy(),
-            )
-            for rows in layers
-        ),
-    )
+    layers = []
+    for number in pc.unique(units["layer"]):
+        rows = units.filter(pc.field("layer") == number)
+        bias, blocks = rows["bias"].to_numpy(), rows["block"].to_numpy()
+        layers.append(Layer(matrix(rows["weights"]), bias, rows["activation"][0].as_py(), blocks))
+    return Network(BodyRange(np.array(model["low_cm"]), np.array(model["high_cm"])), tuple(layers))
 
 
 def trained(served_models: pa.Table) -> list[dict[str, Any]]:

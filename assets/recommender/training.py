@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from assets.recommender.inputs import WEARS_READ, Category, Inputs, model_version
+from assets.recommender.inputs import WEARS_READ, Category, Inputs
 from assets.recommender.served import layer_rows, served_network, trained
 from assets.runtime.arrow_arrays import (
     categories_in,
@@ -33,11 +33,9 @@ from warehouse.tables.recommender import (
 )
 
 if TYPE_CHECKING:
-    from models.recommender.methods import Methods
-    from models.recommender.network import Model
+    from models.recommender.network import Model, ServedModel
     from models.recommender.selection import Selection
 
-VERSION = 1
 _MORE = 'Add wears, or add the ViBE release as a source with role = "train".'
 WEAK = (
     "No model did better than ignoring the body or the garment, so this ranking is little more than a guess."
@@ -73,41 +71,37 @@ def training(
     if not len(garment_features):
         return Output(needs="Needs garments, and people who are shown wearing them.")
     inputs = Inputs(garment_features, body_features, typical_shape, body_types, wears, verdicts)
-    standings, selections = [], {}
+    statuses, selections = [], {}
     parts: dict[Table, list[pa.Table]] = defaultdict(list)
     for name in categories_in(garment_features):
         category = inputs.category(name)
         if lacking := category.catalogue.missing_data():
             note = f"There is no {name} model yet: it needs {lacking}. {_MORE}"
-            standings.append({"category": name, "status": "untrained", "note": note})
+            statuses.append({"category": name, "status": "untrained", "note": note})
             continue
-        from models.device import torch_device
-        from models.recommender.methods import Methods
-        from models.recommender.selection import select_method
+        from models.recommender.selection import train_recommender
 
         run.say(f"training: {name}")
-        methods = Methods.of(category.catalogue, settings, torch_device(run.device))
-        selections[name] = selection = select_method(methods)
-        standing = _standing(name, selection) | {
-            "model_version": model_version(run.home.results, VERSION, settings),
-            "body_model": typical_shape["body_model"][0].as_py(),
-        }
-        models = selection.models
-        if not selection.passed and (earlier := _earlier_model(run, standing, category, methods)):
-            standing, models[earlier[0]["method"]] = earlier
-        standings.append(standing)
-        for table, rows in _rows(category, body_features, models, standing["method"], selection):
+        body_model = typical_shape["body_model"][0].as_py()
+        earlier_row, earlier = _live_model(run, category, body_model)
+        selection, kept = train_recommender(category.catalogue, settings, run.device, earlier)
+        selections[name], models = selection, selection.models
+        row = _model_status(name, selection) | {"model_version": model_version(run), "body_model": body_model}
+        if kept:
+            row, models[earlier_row["method"]] = earlier_row | {"status": "kept"}, kept
+        statuses.append(row)
+        for table, rows in _rows(category, body_features, models, row["method"], selection):
             parts[table].append(rows)
 
     tables = {table: concat(rows) for table, rows in parts.items()}
-    needs = " ".join(standing["note"] for standing in standings if standing["status"] == "untrained")
-    output = Output(tables | {SERVED_MODELS: SERVED_MODELS.from_rows(standings)}, needs=needs or None)
+    needs = " ".join(row["note"] for row in statuses if row["status"] == "untrained")
+    tables[SERVED_MODELS] = SERVED_MODELS.from_rows(statuses)
     if not selections:
-        return output
+        return Output(tables, needs=needs)
     from assets.recommender.figures import loss_curves
 
     return Output(
-        output.tables,
+        tables,
         metadata={
             f"{name}: validation AUC of {method}": round(auc, 3)
             for name, selection in selections.items()
@@ -115,45 +109,41 @@ def training(
             if not np.isnan(auc)
         },
         figures={"losses": loss_curves({name: found.vibe.losses for name, found in selections.items()})},
-        checks=_checks(selections, [row["category"] for row in standings if row["status"] == "kept"]),
-        needs=output.needs,
+        checks=_checks(selections, [row["category"] for row in statuses if row["status"] == "kept"]),
+        needs=needs or None,
     )
 
 
-def _standing(category: str, selection: Selection) -> dict[str, Any]:
-    span = selection.models[selection.best].network.span
+def model_version(run: Run) -> str:
+    """A hash of the code, settings and data that `training` uses. Evaluation reports under the same one."""
+    return training.fingerprint(run)[:12]
+
+
+def _model_status(category: str, selection: Selection) -> dict[str, Any]:
+    """The category's row of `served_models`."""
+    bounds = selection.models[selection.best].network.body_range
     aucs = {"validation_auc": selection.validation[selection.best], "control_auc": selection.control_auc}
     return {
         "category": category,
         "method": selection.best,
         "status": "passed" if selection.passed else "weak",
         "note": None if selection.passed else WEAK,
-        "low_cm": span.low,
-        "high_cm": span.high,
+        "low_cm": bounds.low,
+        "high_cm": bounds.high,
     } | {name: auc for name, auc in aucs.items() if not np.isnan(auc)}
 
 
-def _earlier_model(
-    run: Run, standing: dict[str, Any], category: Category, methods: Methods
-) -> tuple[dict[str, Any], Model] | None:
-    """The model that is served now, extended to new garments, if it passed in its day and still applies."""
-    from models.recommender.network import Model
-    from models.recommender.selection import carry_over
+def _live_model(run: Run, category: Category, body_model: str) -> tuple[dict[str, Any], ServedModel | None]:
+    """The `served_models` row and the model that are live, if that model passed and still applies."""
+    from models.recommender.network import ServedModel
 
     served = of_category(run.previous(SERVED_GARMENTS), category.name)
     rows = index_of(served["garment_id"], category.garments["garment_id"])
     for earlier in trained(of_category(run.previous(SERVED_MODELS), category.name)):
-        if (
-            earlier["status"] != "weak"
-            and earlier["body_model"] == standing["body_model"]
-            and (rows >= 0).any()
-        ):
+        if earlier["status"] != "weak" and earlier["body_model"] == body_model and (rows >= 0).any():
             network = served_network(earlier, run.previous(SERVED_LAYERS))
-            garments = carry_over(
-                methods.features.wear, rows[rows >= 0], matrix(served["embedding"])[rows >= 0]
-            )
-            return earlier | {"status": "kept"}, Model(network(category.catalogue.bodies), garments, network)
-    return None
+            return earlier, ServedModel(network, rows[rows >= 0], matrix(served["embedding"])[rows >= 0])
+    return {}, None
 
 
 def _rows(

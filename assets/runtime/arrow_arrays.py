@@ -1,4 +1,4 @@
-"""Between Arrow columns and arrays."""
+"""Conversions between Arrow tables and NumPy arrays."""
 
 from collections.abc import Mapping
 from typing import TypeAlias
@@ -13,7 +13,7 @@ Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 
 def matrix(lists: Column) -> Floats:
-    """A row for each list. All are as long, and a NULL item is NaN."""
+    """A column of equally long lists as a (rows, items) array. A NULL item becomes NaN."""
     if not len(lists):
         return np.zeros((0, 0))
     return pc.list_flatten(lists).to_numpy(zero_copy_only=False).reshape(len(lists), -1)
@@ -24,7 +24,7 @@ def lists(rows: Floats) -> pa.Array:
 
 
 def index_of(ids: Column, among: Column) -> Ints:
-    """Where each id stands among the others, or -1."""
+    """The index of each of `ids` in `among`, or -1 where it is absent."""
     return pc.index_in(ids, value_set=among).fill_null(-1).to_numpy()
 
 
@@ -41,8 +41,8 @@ def categories_in(table: pa.Table) -> list[str]:
     return sorted(pc.unique(table["category"]).to_pylist())
 
 
-def with_constants(columns: Mapping[str, object] | pa.Table, **constants: str) -> pa.Table:
-    """A table of these columns, and of one more for each constant."""
+def with_constants(columns: Mapping[str, object] | pa.Table, **constants: str | int) -> pa.Table:
+    """A table of these columns, plus one constant column for each keyword."""
     table = pa.table(columns)
     for name, value in constants.items():
         table = table.append_column(name, pa.repeat(value, len(table)))

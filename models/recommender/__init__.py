@@ -1,1 +1,1 @@
-"""Body-aware garment recommenders: ViBE, its baselines, and the kernel model that beats them."""
+"""Body-aware garment recommenders: ViBE, its baselines, and the kernel model `dressform`."""

@@ -6,16 +6,17 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from models.arrays import Floats, Ints
-from models.recommender.catalogue import MIN_WEARERS
+from models.numbering import kept_numbers
+from models.recommender.catalogue import MIN_WEARERS, indicator
 from models.recommender.network import MEASURES
 from models.recommender.settings import BodyTypeSettings
 
 BODIES_PER_TYPE = 3
-"""Fewer types are made than would average this, so that two can be held out and one learned from."""
+"""The least mean size of a type, so that two bodies can be held out and one is left for training."""
 SHAPE_SCALE = 2.0
-"""What photos add to the measurements is noisy, so it counts half, in standard deviations of the betas."""
+"""The betas are divided by this. They come from photos and are noisy, so they count half."""
 LEAST_SPREAD_CM = 1.0
-"""A smaller spread is the tape's rounding, and is not stretched to count like a real one."""
+"""A smaller standard deviation is only rounding, which standardising must not magnify."""
 RESTART_BUDGET = 10_000
 """Bodies times restarts. A few dozen bodies have many near-equal groupings, and need many restarts."""
 
@@ -24,9 +25,22 @@ _BUILDS = {"slender": 0, "medium": 86, "curvy": 95, "full": 105}
 
 
 def type_scale(bodies: Floats) -> Floats:
-    """What each of a body's numbers is divided by before distances are taken."""
+    """(features,): what each body feature is divided by before distances are taken."""
     spread = np.maximum(bodies[:, :MEASURES].std(0), LEAST_SPREAD_CM)
     return np.r_[spread, np.full(bodies.shape[1] - MEASURES, SHAPE_SCALE)]
+
+
+def find_types(bodies: Floats, earlier: Ints, settings: BodyTypeSettings) -> tuple[Ints, Ints, list[str]]:
+    """Each body's type from 0, then each type's number and name. earlier: each body's last number, or 0."""
+    types = cluster_bodies(bodies, settings)
+    return types, kept_numbers(types, earlier), name_types(centres(bodies, types), bodies)
+
+
+def residual_betas(measurements: Floats, betas: Floats) -> tuple[Floats, Floats]:
+    """Regress betas on [height, bust, waist, hips, 1]. Returns the (5, betas) weights, and the residuals."""
+    inputs = np.c_[measurements, np.ones(len(betas))]
+    weights = np.linalg.lstsq(inputs, betas, rcond=None)[0]
+    return weights, betas - inputs @ weights
 
 
 def cluster_bodies(bodies: Floats, settings: BodyTypeSettings) -> Ints:
@@ -45,11 +59,16 @@ def k_means(points: Floats, count: int, restarts: int, seed: int) -> Ints:
     return np.unique(found, return_inverse=True)[1]
 
 
-def name_types(centres: Floats, bodies: Floats) -> list[str]:
-    """A distinct name for each centre: its build, its proportions, and its height among these bodies."""
-    heights = (centres[:, 0] - bodies[:, 0].mean()) / type_scale(bodies)[0]
+def centres(points: Floats, groups: Ints) -> Floats:
+    """(groups, dimensions): the mean of each group's points."""
+    return indicator(groups) @ points / np.bincount(groups)[:, None]
+
+
+def name_types(means: Floats, bodies: Floats) -> list[str]:
+    """A distinct name for each mean body: its build, its proportions, and its height among these bodies."""
+    heights = (means[:, 0] - bodies[:, 0].mean()) / type_scale(bodies)[0]
     names, seen = [], Counter[str]()
-    for (_, bust, waist, hips), height in zip(centres[:, :MEASURES], heights, strict=True):
+    for (_, bust, waist, hips), height in zip(means[:, :MEASURES], heights, strict=True):
         build = [name for name, least in _BUILDS.items() if (bust + waist + hips) / 3 >= least][-1]
         stature = "shorter" if height < -0.5 else "taller" if height > 0.5 else "mid-height"
         name = ", ".join(filter(None, [build, _proportions(bust, waist, hips), stature]))

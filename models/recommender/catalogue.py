@@ -10,14 +10,14 @@ from models.arrays import Bools, Floats, Ints
 from models.recommender.garments import Garments
 
 MIN_WEARERS = 4
-"""Two types, each with one body to learn from and one to check on."""
+"""Two types, each with one body for training and one for validation."""
 MIN_STYLES = 10
 """Two for each of five validation folds."""
 
 
 @dataclass(frozen=True)
 class Split:
-    """What training may see."""
+    """Masks of the bodies and the garments that are in the training set."""
 
     bodies: Bools
     garments: Bools
@@ -25,11 +25,11 @@ class Split:
 
 @dataclass(frozen=True)
 class Labels:
-    """(types, garments) each."""
+    """Which garments suit which body types. Each array is (types, garments)."""
 
     wearers: Ints
     known: Bools
-    """Somebody wore the garment, and the type models for its source, so not wearing it means something."""
+    """True if the garment was worn and the type wears others of its source. Only then is it a negative."""
 
     @cached_property
     def suits(self) -> Bools:
@@ -53,11 +53,11 @@ def propagate(wears: sparse.csr_array, types: Ints, sources: Ints) -> Labels:
 @dataclass(frozen=True)
 class Catalogue:
     bodies: Floats
-    """(bodies, 14), as `network.MEASURES` describes."""
+    """(bodies, 14): height, bust, waist and hips in cm, then ten betas less those typical of these."""
     types: Ints
-    """Each body's type, from 0; -1 for one who was judged but wore nothing."""
+    """Each body's type, from 0; -1 for a body that appears in judgements but wore nothing."""
     typical_betas: Floats
-    """(5, 10): the betas typical of [height, bust, waist, hips, 1]."""
+    """(5, 10): the regression of the betas on [height, bust, waist, hips, 1]."""
     garments: Garments
     wears: sparse.csr_array
     """(bodies, garments): 1 where she wore it."""
@@ -70,7 +70,7 @@ class Catalogue:
 
     @cached_property
     def labels(self) -> Labels:
-        """From every wear: what predictions are scored against."""
+        """The labels from all wears, which held-out predictions are scored against."""
         return self.labels_in(self.whole)
 
     def wears_in(self, split: Split) -> sparse.csr_array:
@@ -85,7 +85,7 @@ class Catalogue:
         return self.pairs[seen[body] & split.garments[better] & split.garments[worse]]
 
     def missing_data(self) -> str | None:
-        """What more is needed to learn from, if anything."""
+        """What the category lacks for training, as a phrase; None if it has enough."""
         wearers = int((self.types >= 0).sum())
         styles = len(np.unique(self.garments.style[self.wears.indices]))
         if wearers < MIN_WEARERS or styles < MIN_STYLES:

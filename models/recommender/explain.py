@@ -15,19 +15,22 @@ PHOTO_PENALTY = 0.1
 """As a share of the photos' total variance."""
 
 
-def attribute_vectors(holds: Floats, garments: Floats) -> Floats:
+def attribute_vectors(holders: Ints, attributes: Ints, garments: Floats) -> Floats:
     """(attributes, dimensions). Dotted with a body, the weights of a regression of her scores on attributes.
 
-    Scores are linear in the garment vectors, so regressing those once serves every body.
+    Garment `holders[i]` has `attributes[i]`. Scores are linear in the garment vectors, so one regression of
+    those vectors serves every body.
     """
+    holds = np.zeros((len(garments), attributes.max() + 1), np.float32)
+    holds[holders, attributes] = 1
     fit = Ridge(ATTRIBUTE_PENALTY, solver="cholesky").fit(holds, garments)
     return fit.coef_.reshape(garments.shape[1], -1).T
 
 
 def extremes(count: int) -> tuple[Ints, Ints]:
-    """The places in a ranking of the most and the least suitable garments."""
-    places = np.arange(min(EXTREMES, max(1, int(EXTREME_SHARE * count))))
-    return places, count - 1 - places
+    """The positions in a ranking of the most and the least suitable garments."""
+    positions = np.arange(min(EXTREMES, max(1, int(EXTREME_SHARE * count))))
+    return positions, count - 1 - positions
 
 
 def photo_classifier(suitable: Floats, unsuitable: Floats) -> Floats:

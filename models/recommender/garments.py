@@ -1,4 +1,4 @@
-"""What is known of garments without looking at a wearer."""
+"""Garment inputs to the recommenders. None of them describes a wearer, which would leak the label."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from models.arrays import Floats, Ints, sample_indices
 from models.recommender.attributes import frequent_words
 
 COMPONENTS = 512
-"""Principal components kept of the photo features. They lose nothing of up to this many garments."""
+"""Principal components kept of the photo features. Up to this many garments, nothing is lost."""
 COMPONENT_SAMPLE = 2048
 BLOCK = 4096
 """Garments at a time, so that temporary arrays stay small."""
@@ -41,12 +41,12 @@ class Garments:
 
     @cached_property
     def photo_components(self) -> Floats:
-        """ViBE's photo features, centred and rotated, which changes nothing that a first layer can do."""
+        """ViBE's photo features as principal components. A linear first layer is indifferent to rotation."""
         return _components(self.photos, power=1, whitening=0)
 
     @cached_property
     def photo_directions(self) -> Floats:
-        """Unit vectors that compare better than raw features do.
+        """Photo features as unit vectors, for cosine similarity.
 
         A square root stops a few strong channels from deciding, and partial whitening does the same for
         the few directions, mostly colour, in which a catalogue varies most.

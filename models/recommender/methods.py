@@ -9,7 +9,7 @@ import torch
 from models.arrays import Bools
 from models.recommender.baselines.collaborative import train_collaborative
 from models.recommender.catalogue import Catalogue, Split
-from models.recommender.kernel.features import look_features, wear_features
+from models.recommender.kernel.features import judged_features, wear_features
 from models.recommender.kernel.model import Features, train_kernel
 from models.recommender.network import Model, Vectors
 from models.recommender.settings import TrainingSettings
@@ -28,12 +28,12 @@ class Methods:
     settings: TrainingSettings
     device: torch.device
     features: Features
-    """They depend on no label, so all splits share them."""
+    """They depend on whether a garment was worn but never on who wore it, so all splits share them."""
 
     @classmethod
     def of(cls, catalogue: Catalogue, settings: TrainingSettings, device: torch.device) -> "Methods":
-        wear, look = (make(catalogue, settings.landmarks) for make in (wear_features, look_features))
-        return cls(catalogue, settings, device, Features(wear, look))
+        wear, judged = (make(catalogue, settings.landmarks) for make in (wear_features, judged_features))
+        return cls(catalogue, settings, device, Features(wear, judged))
 
     def dressform(self, splits: Sequence[Split]) -> list[Model]:
         return [train_kernel(self.catalogue, self.features, split, self.settings) for split in splits]
@@ -42,7 +42,7 @@ class Methods:
         return train_vibe(self.catalogue, splits, self.settings, self.device)
 
     def controls(self, splits: Sequence[Split], models: Sequence[Model]) -> Iterator[Trained]:
-        """`dressform` with one side averaged away: all that it knows of a body alone, or a garment alone."""
+        """`dressform` with every garment replaced by the mean garment, or every body by the mean body."""
         body_only, garment_only = [], []
         for split, model in zip(splits, models, strict=True):
             bodies, garments = np.ones((len(model.bodies), 1)), np.ones((len(model.garments), 1))
@@ -64,17 +64,9 @@ class Methods:
         """Each method and a part to leave out of it. A part that the data lacks anyway is skipped."""
         photos = ["photos"] if self.catalogue.garments.photos.size else []
         judgements = ["judgements"] if len(self.catalogue.pairs) else []
+        read = ["text", "names", "colour", "chart", "listed_sizes", *photos]
         parts = {
-            "dressform": [
-                "text",
-                "names",
-                "colour",
-                "chart",
-                "listed_sizes",
-                *photos,
-                "propagation",
-                *judgements,
-            ],
+            "dressform": [*read, "propagation", *judgements],
             "vibe": ["body_loss", "propagation", "shape", *photos, *(["attributes"] if photos else [])],
         }
         return [(method, part) for method, own in parts.items() for part in own]
@@ -96,13 +88,12 @@ class Methods:
             ]
         if part == "judgements":
             return self.unjudged().dressform(splits)
-        wear = wear_features(
-            catalogue, settings.landmarks, {"cut", "listed_sizes"} if part == "chart" else {part}
-        )
+        omitted = {"cut", "listed_sizes"} if part == "chart" else {part}
+        wear = wear_features(catalogue, settings.landmarks, omitted)
         return replace(self, features=replace(self.features, wear=wear)).dressform(splits)
 
     def unjudged(self) -> "Methods":
-        """The same methods, trained on the catalogue alone."""
+        """The same methods, trained on wears alone."""
         return self.on_pairs(np.zeros(len(self.catalogue.pairs), bool))
 
     def on_pairs(self, kept: Bools) -> "Methods":

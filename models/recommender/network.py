@@ -12,12 +12,12 @@ from scipy.special import softmax
 from models.arrays import Bools, Floats, Ints
 
 MEASURES = 4
-"""A body is height, bust, waist and hips in cm, then how its betas differ from those typical of these."""
+"""A body's features start with this many measurements: height, bust, waist and hips, in cm."""
 
 USUAL_HEIGHTS = (0.05, 0.95)
-"""Quantiles. Heights beyond them would match any short shopper to the shortest model, whatever her girths."""
+"""Height is clipped to these quantiles, or every short shopper would be matched to the shortest model."""
 FAR_CM = np.array([20.0, 10.0, 10.0, 10.0, 10.0, 10.0])
-"""A body this far outside the span gets a warning: two sizes in girth, and twice that in height."""
+"""A body this far outside the range gets a warning: two sizes in girth, and twice that in height."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class BodyRange:
         low[0], high[0] = np.quantile(bodies[:, 0], USUAL_HEIGHTS)
         return cls(low, high)
 
-    def within(self, bodies: Floats) -> Floats:
-        """The bodies as the network sees them: brought inside the span."""
+    def clip(self, bodies: Floats) -> Floats:
+        """The bodies with their measurements clipped to the range, as the network receives them."""
         inside = bodies.copy()
         inside[:, :MEASURES] = bodies[:, :MEASURES].clip(self.low[:MEASURES], self.high[:MEASURES])
         return inside
@@ -70,11 +70,11 @@ def _extents(bodies: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Network:
-    span: BodyRange
+    body_range: BodyRange
     layers: tuple[Layer, ...]
 
     def __call__(self, bodies: Floats) -> Floats:
-        values = self.span.within(bodies)
+        values = self.body_range.clip(bodies)
         for layer in self.layers:
             values = layer(values)
         return values
@@ -82,7 +82,7 @@ class Network:
 
 @dataclass(frozen=True)
 class Vectors:
-    """A trained method's view of a catalogue. A body's row dotted with a garment's is the score."""
+    """A trained method's vectors for a catalogue. A body's row dotted with a garment's is the score."""
 
     bodies: Floats
     garments: Floats
@@ -93,3 +93,12 @@ class Model(Vectors):
     """A method that can be served, since it embeds bodies that it never saw."""
 
     network: Network
+
+
+@dataclass(frozen=True)
+class ServedModel:
+    """A published model: its network, the catalogue's indices of its garments, and their vectors."""
+
+    network: Network
+    garments: Ints
+    vectors: Floats

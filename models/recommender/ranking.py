@@ -11,8 +11,8 @@ from models.recommender.network import Vectors
 
 BLOCK_SCORES = 2**23
 """Scores held at a time: 32 MB."""
-LAST = 100.0
-"""Taken from the score of a garment that cannot be had in her size. Scores span a few units at most."""
+PENALTY = 100.0
+"""Subtracted from the score of a garment that is unavailable in her size. Scores are far smaller."""
 
 
 @dataclass(frozen=True)
@@ -41,18 +41,21 @@ def best_garments(
         own = index[bodies]
         touches = (gaps.lower <= own[-1]) & (own[0] < gaps.upper)
         covers = (gaps.lower <= own[0]) & (own[-1] < gaps.upper)
-        offsets = -LAST * np.bincount(gaps.garment[covers], minlength=len(styles))
+        offsets = -PENALTY * np.bincount(gaps.garment[covers], minlength=len(styles))
         vectors = torch.tensor(model.bodies[bodies], dtype=torch.float32, device=device)
         scores = torch.addmm(torch.tensor(offsets).to(vectors), vectors, garments)
         some = touches & ~covers
         lacking = torch.tensor((gaps.lower[some] <= own[:, None]) & (own[:, None] < gaps.upper[some]))
         scores.index_add_(
-            1, torch.tensor(gaps.garment[some], device=device).long(), lacking.to(scores), alpha=-LAST
+            1,
+            torch.tensor(gaps.garment[some], device=device).long(),
+            lacking.to(scores),
+            alpha=-PENALTY,
         )
         rough, candidates = (found.numpy(force=True) for found in scores.topk(depth, sorted=False))
 
         exact = np.einsum("bk,bck->bc", model.bodies[bodies], model.garments[candidates], dtype=float)
-        ranked = np.lexsort((candidates, -exact, rough < -LAST / 2))
+        ranked = np.lexsort((candidates, -exact, rough < -PENALTY / 2))
         best = np.take_along_axis(ranked, _firsts(styles[np.take_along_axis(candidates, ranked, 1)], top), 1)
         yield bodies, np.take_along_axis(candidates, best, 1), np.take_along_axis(exact, best, 1)
 

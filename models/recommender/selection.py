@@ -4,18 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.arrays import Floats, Ints
+from models.device import torch_device
+from models.recommender.catalogue import Catalogue
 from models.recommender.evaluation.metrics import half_interval, mean_of_known
 from models.recommender.evaluation.scenarios import HeldOut
 from models.recommender.evaluation.splits import validation_splits
 from models.recommender.methods import CONTROLS, Methods, Trained
-from models.recommender.network import Model
+from models.recommender.network import Model, ServedModel
+from models.recommender.settings import TrainingSettings
 from models.recommender.vibe.embedding import Embedding
 from models.ridge import Ridge
 
 CONFIDENCE = 0.9
 """Two-sided, so a model that is no better than the controls passes at most one time in twenty."""
 CARRY_PENALTY = 0.1
+"""Of the ridge regression that extends a kept model to new garments."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ def select_method(methods: Methods) -> Selection:
     """Validate both methods, and see whether the better one beats both controls by more than chance."""
     catalogue, settings = methods.catalogue, methods.settings
     folds = validation_splits(catalogue, settings.validation_folds, settings.seed)
-    trials = [HeldOut.of(catalogue, fold) for fold in folds]
+    tests = [HeldOut.of(catalogue, fold) for fold in folds]
     *kernels, dressform = methods.dressform([*folds, catalogue.whole])
     *embeddings, vibe = methods.vibe([*folds, catalogue.whole])
     validated: list[Trained] = [
@@ -50,7 +53,7 @@ def select_method(methods: Methods) -> Selection:
         *methods.controls(folds, kernels),
     ]
     aucs = {
-        name: np.array([trial.auc(model) for trial, model in zip(trials, models, strict=True)])
+        name: np.array([test.auc(model) for test, model in zip(tests, models, strict=True)])
         for name, models in validated
     }
     means = {name: mean_of_known(values) for name, values in aucs.items()}
@@ -63,9 +66,16 @@ def select_method(methods: Methods) -> Selection:
     return Selection(dressform, vibe, best, means, passed)
 
 
-def carry_over(features: Floats, rows: Ints, vectors: Floats) -> Floats:
-    """A kept model's garment vectors: `vectors` for the `rows` that it knew, else a regression."""
-    mean = vectors.mean(0)
-    carried = features @ Ridge(features[rows]).weights(vectors - mean, CARRY_PENALTY) + mean
-    carried[rows] = vectors
-    return carried
+def train_recommender(
+    catalogue: Catalogue, settings: TrainingSettings, device: str, earlier: ServedModel | None
+) -> tuple[Selection, Model | None]:
+    """Train and validate. If no method passes, also return the earlier model, extended to new garments."""
+    methods = Methods.of(catalogue, settings, torch_device(device))
+    selection = select_method(methods)
+    if selection.passed or earlier is None:
+        return selection, None
+    features, mean = methods.features.wear, earlier.vectors.mean(0)
+    weights = Ridge(features[earlier.garments]).weights(earlier.vectors - mean, CARRY_PENALTY)
+    garments = features @ weights + mean
+    garments[earlier.garments] = earlier.vectors
+    return selection, Model(earlier.network(catalogue.bodies), garments, earlier.network)

@@ -24,13 +24,13 @@ class TrainingPairs:
     bodies: Ints
     garments: Ints
     signs: Tensor
-    """(runs, bodies, garments): 1 if it suits her, -1 if not, and 0 where the run may not know."""
+    """(runs, bodies, garments): 1 if it suits her, -1 if not, and 0 if unknown or held out."""
 
     @classmethod
     def of(
         cls, catalogue: Catalogue, splits: Sequence[Split], seed: int, without: Collection[str] = ()
     ) -> "TrainingPairs":
-        """`without` may name `propagation`, and `smaller_types` for all but the largest."""
+        """`without` may name `propagation`, or `smaller_types` to keep only the largest body type."""
         propagate, wearers = "propagation" not in without, catalogue.types >= 0
         if "smaller_types" in without:
             wearers = catalogue.types == np.bincount(catalogue.types[wearers]).argmax()
@@ -54,9 +54,8 @@ class StackedLinear(nn.Module):
     def __init__(self, runs: int, inputs: int, outputs: int, random: torch.Generator) -> None:
         super().__init__()
         bound = max(inputs, 1) ** -0.5  # as nn.Linear starts
-        self.weight = nn.Parameter(
-            torch.empty(runs, outputs, inputs).uniform_(-bound, bound, generator=random)
-        )
+        weight = torch.empty(runs, outputs, inputs).uniform_(-bound, bound, generator=random)
+        self.weight = nn.Parameter(weight)
         self.bias = nn.Parameter(torch.empty(runs, outputs, 1).uniform_(-bound, bound, generator=random))
 
     def forward(self, values: Tensor) -> Tensor:
@@ -75,7 +74,7 @@ def paper_body_map(catalogue: Catalogue) -> tuple[Floats, Floats]:
 
 
 def paper_garment_inputs(catalogue: Catalogue) -> dict[str, Floats]:
-    """Binary attributes, and photo features scaled to a like length. A branch with no data is left out."""
+    """Binary attributes, and photo features scaled to the same mean length. Photos may be absent."""
     photos = catalogue.garments.photo_components
     if not photos.size:
         return {"attributes": catalogue.garments.words}

@@ -71,7 +71,7 @@ TYPICAL_SHAPE = Table(
 
 VERDICTS = Table(
     "verdicts",
-    "One row for each judged question that passed its form's consensus rule.",
+    "One row for each question on which the judges reached a consensus, with the answer that they agreed.",
     (),
     (
         Column("form", "VARCHAR", "The form, as in `judgements`."),
@@ -194,12 +194,12 @@ RECOMMENDER_EVALUATION = EVALUATION.part("recommender_evaluation")
 
 SERVED_MODELS = Table(
     "served_models",
-    "One row for each category that has garments: the model that the macros use, and its standing.",
+    "One row for each category that has garments: the model that the macros use, and its status.",
     ("category",),
     (
         CATEGORY,
         Column("method", "VARCHAR", "The method that validated best; NULL with too little data."),
-        Column("model_version", "VARCHAR", "A hash of the data and settings that trained it."),
+        Column("model_version", "VARCHAR", "A hash of the code, data and settings that trained it."),
         Column(
             "status",
             "VARCHAR",
@@ -262,7 +262,7 @@ SERVED_POPULATION = Table(
 
 SERVED_SIZES = Table(
     "served_sizes",
-    "One row for each garment and each range of the size index for which something can be said.",
+    "One row for each garment and each range of the size index in which its size is known.",
     ("garment_id", "from_index"),
     (
         GARMENT_ID,

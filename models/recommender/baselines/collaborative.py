@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from models.arrays import Bools, Floats, Ints
 from models.recommender.catalogue import Catalogue, Split
@@ -23,26 +24,25 @@ DECAY, DECAY_BEFORE_END = 0.1, (20, 10)
 WEIGHT_DECAY = 1e-4
 STEPS_PER_EPOCH = 3
 RATE = 1e-4 * 36_000 / STEPS_PER_EPOCH
-"""The paper's rate is for one pair. A step here stands for its share of the paper's 36,000 pairs."""
-INITIAL_SPREAD = 0.1
+"""The paper's learning rate is for one pair, and each step here covers a share of its 36,000 pairs."""
+INITIAL_SD = 0.1
 
 
-class _Side(nn.Module):
+class _Factors(nn.Module):
     """The factors and bias of each body, or of each garment, and a projection of their features."""
 
     def __init__(self, runs: int, items: int, features: int, random: torch.Generator) -> None:
         super().__init__()
-        self.factors = nn.Parameter(INITIAL_SPREAD * torch.randn(runs, FACTORS, items, generator=random))
+        self.factors = nn.Parameter(INITIAL_SD * torch.randn(runs, FACTORS, items, generator=random))
         self.bias = nn.Parameter(torch.zeros(runs, 1, items))
         self.projection = StackedLinear(runs, features, SIDE_FACTORS if features else 0, random)
 
     def forward(self, features: Tensor, batch: slice) -> tuple[Tensor, Tensor]:
-        return torch.cat([self.factors[..., batch], self.projection(features[:, batch])], 1), self.bias[
-            ..., batch
-        ]
+        factors = torch.cat([self.factors[..., batch], self.projection(features[:, batch])], 1)
+        return factors, self.bias[..., batch]
 
     def vectors(self, run: int, features: Floats, trained: Ints, seen: Bools) -> tuple[Floats, Floats]:
-        """Factors and bias for everything. What the run never saw has only its features."""
+        """Each item's factors and bias. An item that the run never saw has only its projected features."""
         own = np.zeros((len(features), FACTORS + 1), np.float32)
         own[trained] = torch.cat([self.bias[run], self.factors[run]]).T.numpy(force=True) * seen[:, None]
         weight, bias = (values[run].numpy(force=True) for values in self.projection.parameters())
@@ -65,8 +65,8 @@ def train_collaborative(
     garment_inputs = columns(garment_features[pairs.garments], device)
 
     random = torch.Generator().manual_seed(seed)
-    users = _Side(len(splits), len(pairs.bodies), len(body_inputs), random).to(device)
-    items = _Side(len(splits), len(pairs.garments), len(garment_inputs), random).to(device)
+    users = _Factors(len(splits), len(pairs.bodies), len(body_inputs), random).to(device)
+    items = _Factors(len(splits), len(pairs.garments), len(garment_inputs), random).to(device)
     overall = nn.Parameter(torch.zeros(len(splits), 1, 1, device=device))
     optimizer = torch.optim.SGD(
         [*users.parameters(), *items.parameters(), overall], RATE, weight_decay=WEIGHT_DECAY
@@ -81,15 +81,11 @@ def train_collaborative(
     for epoch in range(epochs):
         optimizer.param_groups[0]["lr"] = RATE * DECAY ** sum(epoch >= epochs - n for n in DECAY_BEFORE_END)
         for batch, suits, shares in batches:
-            (user, user_bias), (item, item_bias) = (
-                users(body_inputs, slice(None)),
-                items(garment_inputs, batch),
-            )
+            user, user_bias = users(body_inputs, slice(None))
+            item, item_bias = items(garment_inputs, batch)
             logits = torch.baddbmm(user_bias.mT + overall + item_bias, user.mT, item)
             optimizer.zero_grad()
-            logits.backward(
-                logits.detach().sigmoid().sub_(suits).mul_(shares)
-            )  # the cross-entropy's gradient
+            torch.autograd.backward(binary_cross_entropy_with_logits(logits, suits, shares, reduction="sum"))
             optimizer.step()
 
     found = []

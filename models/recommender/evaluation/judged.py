@@ -24,14 +24,14 @@ Form = tuple[str, str | None]
 def evaluate_judged(methods: Methods, forms: Sequence[Form], runs: int) -> list[Metric]:
     """Accuracy averaged over subjects, with its interval over them. `forms` has an item for each pair."""
     subjects = methods.catalogue.pairs[:, 0]
-    figures = []
+    rows = []
     for (method, split), hits in (_catalogue_only(methods, runs) | _from_other_subjects(methods)).items():
         for scenario, subset in dict.fromkeys(forms):
             own = np.array([form == (scenario, subset) for form in forms]) & ~np.isnan(hits)
             which = np.unique(subjects[own], return_inverse=True)[1]
             by_subject = np.bincount(which, hits[own]) / np.bincount(which)
-            figures.append(Metric(method, scenario, split, "accuracy", subset, None, 0).over(by_subject))
-    return [figure for figure in figures if not np.isnan(figure.value)]
+            rows.append(Metric(method, scenario, split, "accuracy", subset, None, 0).mean_of(by_subject))
+    return [row for row in rows if not np.isnan(row.value)]
 
 
 def _catalogue_only(methods: Methods, runs: int) -> dict[tuple[str, str], Floats]:
@@ -49,18 +49,18 @@ def _catalogue_only(methods: Methods, runs: int) -> dict[tuple[str, str], Floats
 
 
 def _from_other_subjects(methods: Methods) -> dict[tuple[str, str], Floats]:
-    """Not the paper's protocol, and never set against it: other subjects' judgements are trained on."""
+    """Trains on other subjects' judgements. The paper does not, so its figure is not comparable."""
     catalogue = methods.catalogue
     styles = catalogue.garments.style[catalogue.pairs[:, 1:]]
-    led = replace(methods, settings=methods.settings.model_copy(update={"judgement_weight": 1.0}))
+    judged_only = replace(methods, settings=methods.settings.model_copy(update={"judgement_weight": 1.0}))
     hits: dict[tuple[str, str], Floats] = defaultdict(lambda: np.full(len(styles), np.nan))
     for split, tested in _folds(catalogue, MAX_FOLDS):
         shared = np.isin(styles, styles[tested]).sum(1) > 0
-        for protocol, taught in (("other_subjects", ~tested), ("other_subjects_and_garments", ~shared)):
-            for name, method in (("dressform", methods), ("dressform_from_judgements", led)) * int(
-                taught.any()
-            ):
-                (model,) = method.on_pairs(taught).dressform([split])
+        for protocol, trained in (("other_subjects", ~tested), ("other_subjects_and_garments", ~shared)):
+            if not trained.any():
+                continue
+            for name, method in (("dressform", methods), ("dressform_from_judgements", judged_only)):
+                (model,) = method.on_pairs(trained).dressform([split])
                 hits[name, protocol][tested] = _hits(model, catalogue.pairs[tested])
     return hits
 

@@ -1,4 +1,4 @@
-"""Measures of a ranking. Each takes (bodies, garments) arrays, and skips what is not `known`."""
+"""Ranking metrics. Each takes (bodies, garments) arrays, and skips what is not `known`."""
 
 import numpy as np
 from scipy.stats import t as student

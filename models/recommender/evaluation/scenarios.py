@@ -1,4 +1,4 @@
-"""The paper's three scenarios, and the measures that belong beside its pooled AUC."""
+"""The paper's three scenarios, and the metrics that are reported beside its pooled AUC."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -42,7 +42,7 @@ class Metric:
     low: float | None = None
     high: float | None = None
 
-    def over(self, values: Floats) -> "Metric":
+    def mean_of(self, values: Floats) -> "Metric":
         """The mean of `values`, which are shares, with its 95% interval."""
         mean, half = mean_of_known(values), half_interval(values)
         low, high = (None, None) if np.isnan(half) else (max(mean - half, 0.0), min(mean + half, 1.0))
@@ -77,43 +77,41 @@ class HeldOut:
 def evaluate(
     methods: Methods, settings: EvaluationSettings, type_names: Sequence[str], advance: Callable[[int], None]
 ) -> list[Metric]:
-    """Every method in every scenario and split, run by run. `advance` hears of each method that is done."""
+    """Every method in every scenario and split, run by run. `advance(1)` is called after each method."""
     catalogue = methods.catalogue
     units: tuple[Unit, ...] = ("style", "colourway")
     runs = [(unit, run) for unit in units for run in range(settings.runs)]
     splits = [random_split(catalogue, unit, settings.seed, run) for unit, run in runs]
-    trials = [{name: HeldOut.of(catalogue, split, name) for name in SCENARIOS} for split in splits]
-    figures = []
+    tests = [{name: HeldOut.of(catalogue, split, name) for name in SCENARIOS} for split in splits]
+    rows = []
     ablations = methods.ablated(splits[: settings.runs]) if settings.ablations else ()
     for trained, scenarios in ((methods.all(splits), list(SCENARIOS)), (ablations, [HEADLINE])):
         for method, models in trained:
-            for (unit, run), model, own in zip(runs, models, trials, strict=False):
-                figures += [
+            for (unit, run), model, own in zip(runs, models, tests, strict=False):
+                rows += [
                     Metric(method, scenario, unit, metric, subset, run, value)
                     for scenario in scenarios
-                    for metric, subset, value in _measures(
-                        catalogue, own[scenario], model, scenario, type_names
-                    )
+                    for metric, subset, value in _metrics(catalogue, own, model, scenario, type_names)
                 ]
             advance(1)
-    return with_means(figures)
+    return with_means(rows)
 
 
-def with_means(figures: Iterable[Metric]) -> list[Metric]:
-    """The figures that could be measured, and for each kind its mean over the runs."""
-    measured = [figure for figure in figures if not np.isnan(figure.value)]
+def with_means(rows: Iterable[Metric]) -> list[Metric]:
+    """The rows that are not NaN, followed by the mean of each metric over the runs."""
+    measured = [row for row in rows if not np.isnan(row.value)]
     kinds = defaultdict(list)
-    for figure in measured:
-        kinds[replace(figure, run=None, value=0)].append(figure.value)
-    return measured + [kind.over(np.array(values)) for kind, values in kinds.items()]
+    for row in measured:
+        kinds[replace(row, run=None, value=0)].append(row.value)
+    return measured + [kind.mean_of(np.array(values)) for kind, values in kinds.items()]
 
 
-def _measures(
-    catalogue: Catalogue, trial: HeldOut, model: Vectors, scenario: str, type_names: Sequence[str]
+def _metrics(
+    catalogue: Catalogue, tests: dict[str, HeldOut], model: Vectors, scenario: str, type_names: Sequence[str]
 ) -> Iterator[tuple[str, str | None, float]]:
-    if not trial.suits.size:
+    if not (test := tests[scenario]).suits.size:
         return
-    scores, suits, known = trial.scores(model), trial.suits, trial.known
+    scores, suits, known = test.scores(model), test.suits, test.known
     by_body = auc_by_body(scores, suits, known)
     yield "per_body_auc", None, mean_of_known(by_body)
     yield "pooled_auc", None, pooled_auc(scores, suits, known)
@@ -121,10 +119,10 @@ def _measures(
     if scenario != HEADLINE:
         return
     for kind, name in enumerate(type_names):
-        yield "per_body_auc", name, mean_of_known(by_body[catalogue.types[trial.bodies] == kind])
-    versatility = catalogue.labels.suits[:, trial.garments].sum(0)
-    places = np.argsort(np.argsort(versatility, kind="stable"))
+        yield "per_body_auc", name, mean_of_known(by_body[catalogue.types[test.bodies] == kind])
+    versatility = catalogue.labels.suits[:, test.garments].sum(0)
+    ranks = np.argsort(np.argsort(versatility, kind="stable"))
     for share in SPECIFIC_SHARES:
-        specific, subset = known & (places < share * len(places)), f"most specific {share:.0%}"
+        specific, subset = known & (ranks < share * len(ranks)), f"most specific {share:.0%}"
         yield "per_body_auc", subset, mean_of_known(auc_by_body(scores, suits, specific))
         yield "pooled_auc", subset, pooled_auc(scores, suits, specific)

@@ -13,27 +13,27 @@ MAX_PAIRS = 3000
 PERSONAL_SHARES = (0.0, 1 / 3, 2 / 3)
 """How much of a preference depends on the body, and is not shared by all."""
 PENALTIES = (1.0, 4.0, 16.0)
-GIRTH_REACH = 1.25
+GIRTH_LENGTH_SCALE = 1.25
 """Bodies this far apart in mean girth, in neighbourhood radii, are still judged alike."""
 
 
-def learn_preferences(looks: Floats, pairs: Ints, memberships: Floats, places: Floats) -> Floats:
-    """(garments, neighbourhoods): how judges would rate each garment there, with a spread of about 1.
+def learn_preferences(features: Floats, pairs: Ints, memberships: Floats, centres: Floats) -> Floats:
+    """(garments, neighbourhoods): how judges would rate each garment there, with a deviation of about 1.
 
-    looks: (garments, features). memberships: (bodies, neighbourhoods). places: the neighbourhoods' centres.
+    features: (garments, features). memberships: (bodies, neighbourhoods). centres: (neighbourhoods, 3).
     """
     body, better, worse = pairs[sample_indices(np.ones(len(pairs), bool), MAX_PAIRS)].T
-    differences = looks[better] - looks[worse]
-    alike = differences @ differences.T
-    near = np.exp(-0.5 * np.square((places[:, :1] - places[:, 0]) / GIRTH_REACH))
-    total = np.zeros((len(looks), len(places)))
+    differences = features[better] - features[worse]
+    garment_kernel = differences @ differences.T
+    near = np.exp(-0.5 * np.square((centres[:, :1] - centres[:, 0]) / GIRTH_LENGTH_SCALE))
+    total = np.zeros((len(features), len(centres)))
     if not differences.any():
         return total
     for share, penalty in product(PERSONAL_SHARES, PENALTIES):
-        reach = memberships[body] @ (1 - share + share * near)
-        kernel = alike * (reach @ memberships[body].T) + penalty * np.eye(len(body))
+        sharing = memberships[body] @ (1 - share + share * near)
+        kernel = garment_kernel * (sharing @ memberships[body].T) + penalty * np.eye(len(body))
         duals = solve(kernel, np.ones(len(body)), assume_a="pos")
-        ratings = looks @ (differences.T @ (duals[:, None] * reach)).astype(looks.dtype)
+        ratings = features @ (differences.T @ (duals[:, None] * sharing)).astype(features.dtype)
         total += _standardised(ratings)
     return _standardised(total)
 

@@ -1,4 +1,4 @@
-"""ViBE (Hsiao and Grauman, 2020): bodies and garments on one sphere, trained on every triplet."""
+"""ViBE (Hsiao and Grauman, 2020): bodies and garments embedded on the unit sphere by a triplet loss."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from scipy.linalg import block_diag
 from torch import Tensor, nn
+from torch.optim.lr_scheduler import MultiStepLR
 
 from models.arrays import Floats
 from models.recommender.catalogue import Catalogue, Split
@@ -27,7 +28,7 @@ WIDTHS = {"attributes": (32, 8), "photos": (256, 8), "measurements": (4, 4), "sh
 DIMENSIONS = 4
 DECAY = 0.3
 DECAY_AT = (100 / 180, 130 / 180)
-"""The shares of the epochs after which the learning rate decays (section 4)."""
+"""After each of these shares of the epochs, the learning rate is multiplied by `DECAY` (section 4)."""
 AGNOSTIC_RATE, AGNOSTIC_EPOCHS, AGNOSTIC_DECAY_AT = 0.05, 130 / 180, (70 / 130, 100 / 130)
 
 
@@ -38,7 +39,7 @@ class Embedding(Model):
 
 
 class Tower(nn.Module):
-    """A two-layer projection of each kind of input, and one layer from them all to the sphere."""
+    """A two-layer branch for each kind of input, then one layer from all branches to the unit sphere."""
 
     def __init__(self, runs: int, inputs: dict[str, int], random: torch.Generator) -> None:
         super().__init__()
@@ -55,7 +56,7 @@ class Tower(nn.Module):
         return points * points.square().sum(1, keepdim=True).add(1e-24).rsqrt()
 
     def layers(self, run: int, weights: Floats, bias: Floats) -> tuple[Layer, ...]:
-        """One run's tower as plain layers, with the linear map that makes its inputs folded in."""
+        """One run's tower as served layers. The input scaling, `weights` and `bias`, joins the first."""
         found = []
         for side_by_side in cast("list[list[StackedLinear]]", [self.first, self.second, [self.last]]):
             matrices = [layer.weight[run].numpy(force=True) for layer in side_by_side]
@@ -84,16 +85,10 @@ class MarginLoss:
         self.weights = signs * anchors / triplet_share.clamp(min=1)
         self.margins = torch.where(signs > 0, settings.positive_margin, settings.negative_margin)
 
-    @torch.no_grad()
-    def __call__(self, anchors: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Each run's loss, and its gradients for both sets of (runs, dimensions, items) unit vectors."""
-        two = anchors.new_full((), 2)
-        distances = torch.baddbmm(two, anchors.mT, candidates, alpha=-2).clamp_(min=1e-6).sqrt_()
-        costs = (distances - self.margins).mul_(self.weights).relu_()
-        losses = costs.sum((1, 2))
-        # D is the root of 2 - 2 a.c, so a pair that costs something pulls with -weight / D.
-        pulls = costs.sign_().mul_(self.weights).div_(distances)
-        return losses, -(candidates @ pulls.mT), -(anchors @ pulls)
+    def __call__(self, anchors: Tensor, candidates: Tensor) -> Tensor:
+        """(runs,): the loss between two sets of (runs, dimensions, items) unit vectors. D^2 = 2 - 2 a.c."""
+        squares = torch.baddbmm(anchors.new_full((), 2), anchors.mT, candidates, alpha=-2)
+        return ((squares.clamp(min=1e-6).sqrt() - self.margins) * self.weights).relu().sum((1, 2))
 
 
 def train_vibe(
@@ -109,15 +104,11 @@ def train_vibe(
     weights, bias = paper_body_map(catalogue)
     rows = {"measurements": np.arange(MEASURES), "shape": np.arange(MEASURES, len(bias))}
     rows = {kind: numbers for kind, numbers in rows.items() if kind not in without}
-    garments = {
-        kind: values for kind, values in paper_garment_inputs(catalogue).items() if kind not in without
-    }
+    garments = {kind: x for kind, x in paper_garment_inputs(catalogue).items() if kind not in without}
 
     random = torch.Generator().manual_seed(settings.seed)
     body_tower = Tower(len(splits), {kind: len(numbers) for kind, numbers in rows.items()}, random).to(device)
-    garment_tower = Tower(len(splits), {k: values.shape[1] for k, values in garments.items()}, random).to(
-        device
-    )
+    garment_tower = Tower(len(splits), {kind: x.shape[1] for kind, x in garments.items()}, random).to(device)
     bodies = catalogue.bodies[pairs.bodies] @ weights.T + bias
     body_inputs = [columns(bodies[:, numbers], device) for numbers in rows.values()]
     batches = [
@@ -134,20 +125,17 @@ def train_vibe(
     optimizer = torch.optim.Adam(
         parameters, settings.learning_rate, weight_decay=settings.weight_decay, fused=True
     )
+    schedule = MultiStepLR(optimizer, [round(share * settings.epochs) for share in decay_at], DECAY)
     losses = torch.zeros(settings.epochs, 2, len(splits), device=device)
     for epoch in range(settings.epochs):
-        decays = sum(epoch >= round(share * settings.epochs) for share in decay_at)
-        optimizer.param_groups[0]["lr"] = settings.learning_rate * DECAY**decays
         for garment_inputs, garment_loss in batches:
             body_points, garment_points = body_tower(body_inputs), garment_tower(garment_inputs)
-            to_garments, on_bodies, on_garments = garment_loss(body_points, garment_points)
-            to_bodies, on_anchors, on_others = body_loss(body_points, body_points)
+            terms = [garment_loss(body_points, garment_points), body_loss(body_points, body_points)]
             optimizer.zero_grad()
-            torch.autograd.backward(
-                [body_points, garment_points], [on_bodies + on_anchors + on_others, on_garments]
-            )
+            torch.autograd.backward([term.sum() for term in terms])
             optimizer.step()
-            losses[epoch] += torch.stack([to_garments, to_bodies]) / len(batches)
+            losses[epoch] += torch.stack(terms).detach() / len(batches)
+        schedule.step()
 
     with torch.no_grad():
         blocks = [
@@ -172,11 +160,12 @@ def train_agnostic(
 ) -> list[Embedding]:
     """The paper's body-agnostic embedding: the same network, trained on the largest type alone."""
     schedule = {"learning_rate": AGNOSTIC_RATE, "epochs": round(AGNOSTIC_EPOCHS * settings.epochs)}
-    own = settings.model_copy(update=schedule)
-    return train_vibe(catalogue, splits, own, device, {"smaller_types"}, AGNOSTIC_DECAY_AT)
+    settings = settings.model_copy(update=schedule)
+    return train_vibe(catalogue, splits, settings, device, {"smaller_types"}, AGNOSTIC_DECAY_AT)
 
 
 def _body_signs(catalogue: Catalogue, splits: Sequence[Split], pairs: TrainingPairs) -> Tensor:
+    """(runs, bodies, bodies): 1 within a type, -1 across types, and 0 for herself or a held-out body."""
     types = catalogue.types[pairs.bodies]
     signs = np.where(types[:, None] == types, 1, -1) - np.eye(len(types))
     present = np.array([split.bodies[pairs.bodies] for split in splits])

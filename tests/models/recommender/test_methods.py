@@ -8,6 +8,7 @@ from scipy import sparse
 
 from models.recommender.evaluation.scenarios import HeldOut
 from models.recommender.evaluation.splits import random_split
+from models.recommender.methods import Methods
 from models.recommender.selection import select_method
 from models.recommender.settings import TrainingSettings
 from models.recommender.vibe.embedding import MarginLoss
@@ -43,9 +44,9 @@ def test_the_pair_matrix_gives_the_loss_and_gradient_of_every_triplet():
         for a in range(4)
     ]
     expected = torch.stack([torch.stack(costs).mean() for costs in by_anchor if costs]).mean()
-    expected.backward()
-    found = MarginLoss(signs, settings)(bodies, garments)
-    torch.testing.assert_close(found, (expected.detach()[None], bodies.grad, garments.grad))
+    (found,) = MarginLoss(signs, settings)(bodies, garments)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, (bodies, garments)) for loss in (found, expected)))
 
 
 def test_methods_that_see_both_body_and_garment_find_the_rule_and_the_controls_do_not(methods):
@@ -65,14 +66,24 @@ def test_a_model_passes_its_check_only_if_it_beats_the_controls(methods):
     assert not select_method(shuffled(methods)).passed
 
 
-def test_no_method_is_changed_by_the_wears_that_a_split_holds_out(methods):
-    catalogue = methods.catalogue
+def scores_of_every_method(catalogue, wears, split):
+    """Features are made from these wears too, with fewer landmarks than styles so that some are chosen."""
+    settings = TrainingSettings(epochs=10, landmarks=32)
+    methods = Methods.of(replace(catalogue, wears=sparse.csr_array(wears)), settings, torch.device("cpu"))
+    return {name: model.bodies @ model.garments.T for name, (model,) in methods.all([split])}
+
+
+def test_every_method_is_changed_by_training_wears_and_none_by_held_out_wears(catalogue):
     split = random_split(catalogue, "style", 0, 0)
     wears, seen = catalogue.wears.toarray(), split.bodies[:, None] & split.garments
-    other = replace(catalogue, wears=sparse.csr_array(np.where(seen, wears, 1 - wears)))
-    both = zip(methods.all([split]), replace(methods, catalogue=other).all([split]), strict=True)
-    for (name, (one,)), (_, (another,)) in both:
-        assert one.bodies @ one.garments.T == pytest.approx(another.bodies @ another.garments.T), name
+    by_another_type = np.roll(wears, 1, axis=0)
+    original, held_out_changed, training_changed = (
+        scores_of_every_method(catalogue, np.where(changed, np.maximum(wears, by_another_type), wears), split)
+        for changed in (False, ~seen, seen & (np.arange(180) < 90))
+    )
+    for name, scores in original.items():
+        assert held_out_changed[name] == pytest.approx(scores), name
+        assert training_changed[name] != pytest.approx(scores), name
 
 
 def test_a_split_by_style_keeps_colourways_together_and_holds_out_two_of_each_type(catalogue):

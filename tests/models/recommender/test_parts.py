@@ -6,10 +6,9 @@ from sklearn.metrics import ndcg_score, roc_auc_score
 
 from models.recommender import ranking
 from models.recommender.attributes import phrases_in
-from models.recommender.body_types import cluster_bodies, name_types
+from models.recommender.body_types import centres, cluster_bodies, name_types
 from models.recommender.catalogue import propagate
 from models.recommender.evaluation.metrics import auc_by_body, ndcg_by_body, pooled_auc
-from models.recommender.kernel.neighbourhoods import centres
 from models.recommender.network import Vectors
 from models.recommender.settings import BodyTypeSettings
 from models.recommender.vibe.health import has_converged
