@@ -19,10 +19,10 @@ from torch import Tensor
 
 from assets.runtime.workers import Batch, BatchFunction, ComputeSettings, Workers
 from benchmarks.harness import data_folder, print_rows, timed
-from models.body.fit.meshes import TO_PHOTO, Picture, begin, fit_meshes
+from models.body.fit.meshes import PHOTO_STEPS, Picture, fit_meshes, new_fit
 from models.body.fit.rig import Rig, rig_of
 from models.body.fit.solver import Fit
-from models.body.fit.starts import Reading, readings
+from models.body.fit.starts import Hypothesis, hypotheses
 from models.body.fit.view import view_of
 from models.body.model import load_model
 from models.images.decode import decode
@@ -35,22 +35,22 @@ MOST_EVALUATIONS = 300
 
 
 def losses(fit: Fit) -> Tensor:
-    return fit.objective.loss(fit.own, *fit.rig.points.place(fit.bones())) + fit.betas.square().sum(1)
+    return fit.objective.loss(fit.params, *fit.rig.points.posed(fit.bones())) + fit.betas.square().sum(1)
 
 
-def lbfgs(rig: Rig, reading: Reading, target: float) -> float:
+def lbfgs(rig: Rig, guess: Hypothesis, target: float) -> float:
     """The lowest loss that it saw. Normals only choose which points are compared, and carry no gradient."""
-    fit, smpl = begin(rig, [reading], [None]), rig.model.smpl
+    fit, smpl = new_fit(rig, [guess], [None]), rig.model.smpl
     # In units of the prior's spread, without which L-BFGS would be slower still.
-    spread = (fit.objective.precision.diagonal(0, 1, 2) ** -0.5).clamp(max=0.3)
-    moves, betas = torch.zeros_like(fit.own, requires_grad=True), fit.betas.clone().requires_grad_()
+    spread = (fit.objective.prior_precision.diagonal(0, 1, 2) ** -0.5).clamp(max=0.3)
+    moves, betas = torch.zeros_like(fit.params, requires_grad=True), fit.betas.clone().requires_grad_()
     optimizer = torch.optim.LBFGS([moves, betas], max_iter=MOST_EVALUATIONS, line_search_fn="strong_wolfe")
     seen: list[float] = []
 
     def evaluate() -> Tensor:
         optimizer.zero_grad()
-        own = fit.own + spread * moves
-        rotations = fit.objective.rotations(own)
+        params = fit.params + spread * moves
+        rotations = fit.objective.rotations(params)
         model = (
             smpl.v_template,
             smpl.shapedirs,
@@ -62,8 +62,8 @@ def lbfgs(rig: Rig, reading: Reading, target: float) -> float:
         vertices, joints = lbs(betas.float(), rotations.float(), *model, pose2rot=False)
         positions = (torch.cat([joints, vertices], 1)[:, rig.kept] - joints[:, :1]).mT.double()
         with torch.no_grad():
-            normals = rig.points.place(rig.bones(rotations, betas))[1]
-        loss = fit.objective.loss(own, positions, normals).sum() + betas.square().sum()
+            normals = rig.points.posed(rig.bones(rotations, betas))[1]
+        loss = fit.objective.loss(params, positions, normals).sum() + betas.square().sum()
         seen.append(loss.item())
         if seen[-1] <= SAME_LOSS * target or len(seen) >= MOST_EVALUATIONS:
             raise StopIteration
@@ -82,9 +82,9 @@ def lbfgs(rig: Rig, reading: Reading, target: float) -> float:
 
 def compare_fits(photos: Sequence[bytes]) -> None:
     rig = rig_of(load_model())
-    tried = [readings(rig, view_of(detect(decode(photo, POSE_SIDE).pixels)), None)[0] for photo in photos]
-    begin(rig, tried, [None] * len(tried)).run(TO_PHOTO)
-    fit, ours = timed(lambda: begin(rig, tried, [None] * len(tried)).run(TO_PHOTO))
+    tried = [hypotheses(rig, view_of(detect(decode(photo, POSE_SIDE).pixels)), None)[0] for photo in photos]
+    new_fit(rig, tried, [None] * len(tried)).run(PHOTO_STEPS)
+    fit, ours = timed(lambda: new_fit(rig, tried, [None] * len(tried)).run(PHOTO_STEPS))
     targets = losses(fit).numpy()
     reached, theirs = timed(
         lambda: np.array([lbfgs(rig, *pair) for pair in zip(tried, targets, strict=True)])

@@ -13,9 +13,9 @@ import torch
 from scipy import sparse
 
 from benchmarks.harness import print_rows, timed
-from models.body.fit.assumptions import LANDMARKS
 from models.body.fit.meshes import Picture, fit_meshes
 from models.body.fit.people import Person, fit_people
+from models.body.fit.priors import LANDMARKS
 from models.body.fit.rig import rig_of
 from models.body.measure import draw_population, measure
 from models.body.model import Floats, load_model

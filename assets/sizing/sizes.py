@@ -22,7 +22,7 @@ from warehouse.tables.recommender import SERVED_SIZES, SIZE_WEIGHTS, VERDICTS
 if TYPE_CHECKING:
     from models.recommender.catalogue import Split
     from models.recommender.evaluation.scenarios import Metric
-    from models.sizing.size_ranges import Ladders, SizesWorn
+    from models.sizing.size_ranges import SizeRanges, SizesWorn
 
 SIZED_WEARS_READ = {"wears": ["body_id", "garment_id", "size", "size_rank"]}
 
@@ -44,19 +44,19 @@ def size_advice(
     from models.sizing.size_ranges import learn_sizes
 
     inputs = Inputs(garment_features, body_features, typical_shape, body_types, wears, VERDICTS.empty())
-    sizes, weights = [], []
+    served, weights = [], []
     for name in categories_in(garment_features):
         category = inputs.category(name)
         catalogue = category.catalogue
-        rows, ladders = _ladders(category, garment_sizes, wears)
+        rows, sizes = _size_ranges(category, garment_sizes, wears)
         features = cache(lambda catalogue=catalogue: wear_features(catalogue, settings.landmarks))
-        advice = learn_sizes(catalogue, features, ladders, _worn(category, wears)[1], catalogue.whole)
+        advice = learn_sizes(catalogue, features, sizes, _worn(category, wears)[1], catalogue.whole)
         ranges = rows.append_column("from_index", [advice.lower]).append_column("to_index", [advice.upper])
-        sizes.append(
+        served.append(
             with_constants(query(Path(__file__).with_name("served_sizes.sql"), ranges=ranges), category=name)
         )
         weights.append(with_constants({"weights": lists(advice.weights[None])}, category=name))
-    return Output({SERVED_SIZES: concat(sizes), SIZE_WEIGHTS: concat(weights)})
+    return Output({SERVED_SIZES: concat(served), SIZE_WEIGHTS: concat(weights)})
 
 
 def size_figures(
@@ -68,33 +68,31 @@ def size_figures(
     from models.sizing.size_scale import STEP
 
     catalogue = category.catalogue
-    rows, ladders = _ladders(category, garment_sizes, wears.slice(0, 0))  # an unseen style has no wears
+    rows, sizes = _size_ranges(category, garment_sizes, wears.slice(0, 0))  # an unseen style has no wears
     worn_rows, worn = _worn(category, wears)
     offered, taken = (np.array([*map(size_label, t["size"].to_pylist()), ""]) for t in (rows, worn_rows))
     for run, split in enumerate(splits):
         unseen = ~split.bodies[worn.body] & ~split.garments[worn.garment]
-        tested = np.flatnonzero(unseen & np.isin(worn.garment, ladders.garment[ladders.whole]))
+        tested = np.flatnonzero(unseen & np.isin(worn.garment, sizes.garment[sizes.complete]))
         if not len(tested):
             continue
-        advice = learn_sizes(catalogue, lambda: features, ladders, worn, split)
-        advised = advised_rows(
-            advice, ladders, catalogue.bodies[worn.body[tested], 1:4], worn.garment[tested]
-        )
-        near = (advised >= 0) & (np.abs(ladders.rank[advised] - worn.rank[tested]) <= STEP)
+        advice = learn_sizes(catalogue, lambda: features, sizes, worn, split)
+        advised = advised_rows(advice, sizes, catalogue.bodies[worn.body[tested], 1:4], worn.garment[tested])
+        near = (advised >= 0) & (np.abs(sizes.rank[advised] - worn.rank[tested]) <= STEP)
         for metric, hits in (("accuracy", offered[advised] == taken[tested]), ("within_one_size", near)):
             yield Metric("dressform", "size", "style", metric, None, run, float(hits.mean()))
 
 
-def _ladders(category: Category, garment_sizes: pa.Table, wears: pa.Table) -> tuple[pa.Table, Ladders]:
-    from models.sizing.size_ranges import Ladders
+def _size_ranges(category: Category, garment_sizes: pa.Table, wears: pa.Table) -> tuple[pa.Table, SizeRanges]:
+    from models.sizing.size_ranges import SizeRanges
 
     rows = query(
-        Path(__file__).with_name("ladders.sql"),
+        Path(__file__).with_name("size_ranges.sql"),
         garment_sizes=garment_sizes,
         wears=wears,
         garments=category.garments,
     )
-    return rows, Ladders(
+    return rows, SizeRanges(
         index_of(rows["garment_id"], category.garments["garment_id"]),
         rows["rank"].to_numpy(),
         matrix(rows["girths"]).reshape(-1, 3),

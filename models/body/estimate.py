@@ -46,7 +46,7 @@ def estimate_body(
     device: str = "cpu",
     max_megapixels: float = MAX_MEGAPIXELS,
 ) -> Estimate:
-    """Do for one photo what the pipeline does for a person. `stated` has any of `MEASURES`."""
+    """Fit a body to one photo. `stated` maps any of `tape.MEASURES`, such as height, to cm or kg."""
     pose = detect(decode(photo, POSE_SIDE, max_megapixels).pixels, settings.pose_weights)
     model = load_model(settings.smpl_file, torch_device(device))
     [mesh] = fit_meshes(model, [Picture(pose, height=stated.get("height"))], settings.method)

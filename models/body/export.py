@@ -10,7 +10,7 @@ SUFFIXES = (".obj", ".ply", ".stl", ".glb")
 
 
 def mesh_file(model: BodyModel, betas: ArrayLike, suffix: str) -> bytes:
-    """She stands on the floor at the origin, in metres, with y up, facing +z."""
+    """The bytes of a mesh file of a body standing at the origin, in metres, with y up, facing +z."""
     if suffix.lower() not in SUFFIXES:
         raise ModelError(f"A mesh file's name ends in one of {', '.join(SUFFIXES)}.")
     vertices = model.posed(betas)[0][0]

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 CM_PER_INCH = 2.54
-SHELF = 1.193  # high hip over waist, from which the hips count as a shelf
+SHELF = 1.193  # the ratio of high hip to waist that separates a spoon from a bottom hourglass
 
 
 def ffit(bust: ArrayLike, waist: ArrayLike, hips: ArrayLike, high_hip: ArrayLike) -> NDArray[np.str_]:

@@ -13,12 +13,12 @@ from models.body.model_file import BETAS
 from models.body.tape import MEASURES
 
 BLOCK = 512  # bodies at a time, so that memory stays flat
-STEPS = 4  # the tape is nearly linear, and Gauss-Newton has settled by then
-# How closely a stated figure is held, in cm or kg. Weight gives way first, since density varies.
+STEPS = 4  # of Gauss-Newton: measurements are nearly linear in the coefficients, so these are enough
+# The standard deviation of a stated measurement, in cm or kg. Weight's is larger, since density varies.
 STATED_SD = dict.fromkeys(MEASURES, 0.1) | {"weight": 1.0}
-# What a tape in human hands, and ten coefficients, leave unknown of any body, in cm or kg.
+# The least uncertainty of any estimate, in cm or kg: taping errs, and ten coefficients miss some detail.
 FLOOR_SD = dict.fromkeys(MEASURES, 1.0) | {"height": 0.5, "weight": 0.5}
-WEIGHT_KNEE_KG = 3.0  # weights are stated from memory, and now and then in the wrong unit
+WEIGHT_SCALE_KG = 3.0  # a stated weight further off is an outlier: it may be misremembered, or in pounds
 SKEW = 0.25  # leaves hardly a draw with a body mass index under 15
 
 
@@ -60,11 +60,11 @@ def draw_population(model: BodyModel, count: int, seed: int) -> Floats:
     betas = np.random.default_rng(seed).standard_normal((count, BETAS))
     values, gradients = (part[0].cpu().numpy() for part in model.tape(model.tensor(np.zeros((1, BETAS)))))
     relative = dict(zip(MEASURES, gradients / values[:, None], strict=True))
-    stouter = relative["weight"] - 2 * relative["height"]  # the gradient of log BMI
-    stouter /= np.linalg.norm(stouter)
-    build = betas @ stouter
+    bmi_direction = relative["weight"] - 2 * relative["height"]  # the gradient of log BMI
+    bmi_direction /= np.linalg.norm(bmi_direction)
+    build = betas @ bmi_direction
     skewed = (np.exp(SKEW * build) - np.exp(SKEW**2 / 2)) / SKEW
-    return betas + np.outer(skewed - build, stouter)
+    return betas + np.outer(skewed - build, bmi_direction)
 
 
 def stated_array(stated: Mapping[str, ArrayLike]) -> Floats:
@@ -80,7 +80,7 @@ def shape_prior(
 ) -> tuple[Tensor, Tensor]:
     """Hessian and gradient of (|betas|^2 + |(measured - stated) / sd|^2) / 2, over what is stated.
 
-    For a `pictured` body, a stated weight pulls less the further it is from the pictures' own.
+    For a `pictured` body, a stated weight counts for less the further it is from the pictured weight.
     """
     used = [0, *(1 + stated[:, 1:].isfinite().any(0).nonzero()[:, 0]).tolist()]
     names, stated = [MEASURES[column] for column in used], stated[:, used]
@@ -88,14 +88,14 @@ def shape_prior(
     values, gradients = model.tape(betas, names)
     if pictured and names[-1] == "weight":
         sd = sd.repeat(len(betas), 1)
-        sd[:, -1] *= (1 + ((values - stated)[:, -1].nan_to_num() / WEIGHT_KNEE_KG) ** 2).sqrt()
+        sd[:, -1] *= (1 + ((values - stated)[:, -1].nan_to_num() / WEIGHT_SCALE_KG) ** 2).sqrt()
     rows = gradients * (stated.isfinite() / sd)[..., None]
-    misses = ((values - stated) / sd).nan_to_num()
-    return rows.mT @ rows + torch.eye(BETAS).to(betas), betas + (rows * misses[..., None]).sum(1)
+    residuals = ((values - stated) / sd).nan_to_num()
+    return rows.mT @ rows + torch.eye(BETAS).to(betas), betas + (rows * residuals[..., None]).sum(1)
 
 
 def describe(model: BodyModel, betas: Tensor, precision: Tensor) -> Shapes:
-    """Measure bodies, and carry the uncertainty of their coefficients over to each measurement."""
+    """Measure bodies, and propagate the `precision` (bodies, betas, betas) of their coefficients."""
     values, gradients = model.tape(betas)
     variances = (gradients * torch.linalg.solve(precision, gradients.mT).mT).sum(-1)
     sd = (variances + model.tensor(list(FLOOR_SD.values())) ** 2).sqrt()

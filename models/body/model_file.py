@@ -29,7 +29,7 @@ _HARMLESS = {
 
 
 def model_name(path: Path | None) -> str:
-    """Names the file's contents, so that the coefficients of two models are never taken for one's."""
+    """A name with the file's checksum, so that the coefficients of different models are never mixed."""
     path = path or OPEN_MODEL
     try:
         checksum = hashlib.sha256(path.read_bytes()).hexdigest()

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Floats = NDArray[np.floating]
 Indices = NDArray[np.integer]
 
-CLAY = (196, 200, 208)  # no skin's colour
+CLAY = (196, 200, 208)  # a neutral grey, so that a mannequin suggests no skin tone
 LIGHT = np.array([0.35, 0.45, 0.82])
 FRAME_M = 2.0  # every mannequin stands in a frame of this height, so that sizes compare
 SUPERSAMPLING = 2
@@ -47,12 +47,12 @@ def rasterise(points: Floats, faces: Indices, size: tuple[int, int], values: Flo
     down = row.astype(np.float32) + 0.5 - y[0][face]
     second = np.clip(across * (dy[1] / area)[face] - down * (dx[1] / area)[face], 0, 1)
     third = np.clip(down * (dx[0] / area)[face] - across * (dy[0] / area)[face], 0, 1)
-    nearness = z[0][face] + second * (z[1] - z[0])[face] + third * (z[2] - z[0])[face]
+    fragment_depth = z[0][face] + second * (z[1] - z[0])[face] + third * (z[2] - z[0])[face]
 
     pixel = row * width + column
     depth = np.full(width * height, -np.inf, np.float32)
-    np.maximum.at(depth, pixel, nearness)
-    seen = np.flatnonzero(nearness == depth[pixel])
+    np.maximum.at(depth, pixel, fragment_depth)
+    seen = np.flatnonzero(fragment_depth == depth[pixel])
     nearest = np.full(width * height, -1)
     nearest[pixel[seen]] = face[seen]
     values = np.zeros((len(points), 0), np.float32) if values is None else values.astype(np.float32)

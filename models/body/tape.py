@@ -57,7 +57,7 @@ def callipers(points: Tensor, axis: int) -> Gauge:
 
 
 class Tape:
-    """Measures in cm and kg. Each tape is laid once on the mean body, and then moves with the skin.
+    """Measures bodies in cm and kg. Each girth's ring of points is found once, on the mean body.
 
     shape: (vertices, 3, 1 + betas), the template and its shape directions; joints likewise.
     """
@@ -94,7 +94,7 @@ class Tape:
         return _volume_form(self.shape, self._faces)
 
     def girth(self, through: Tensor, normal: Tensor, part: Tensor) -> Gauge:
-        """A tape where a plane cuts one part (a mask of vertices) of the mean body."""
+        """The girth around the ring where a plane cuts one part (a mask of vertices) of the mean body."""
         normal = normalize(normal, dim=0)
         edges = self._edges[part[self._edges].all(1)]
         above = (self.shape[edges, :, 0] - through) @ normal

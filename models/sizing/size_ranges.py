@@ -18,11 +18,11 @@ RUN_PENALTY = 1.0
 """Of the regression that learns which garments run large or small."""
 
 Placing = Callable[[Floats], Floats]
-"""For each row of the ladders, the index that lies so many ranks above its size; NaN with no basis."""
+"""For each row of `SizeRanges`, the index that lies so many ranks above its size; NaN with no basis."""
 
 
 @dataclass(frozen=True)
-class Ladders:
+class SizeRanges:
     """The sizes that garments are known to come in: a row for each, by garment and then by rank."""
 
     garment: Ints
@@ -31,8 +31,8 @@ class Ladders:
     """(rows, 3): charted bust, waist and hips, or NaN."""
     of_body: Bools
     """Whether the chart measures the body, and not the garment."""
-    whole: Bools
-    """Whether the garment's rows are its whole range."""
+    complete: Bools
+    """Whether the garment's rows are its complete range."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,11 @@ class Advice:
     """Of bust, waist and hips, in a body's index."""
     lower: Floats
     upper: Floats
-    """For each row of the ladders: it is advised from `lower` up to `upper`. NaN with no basis."""
+    """For each row of `SizeRanges`: it is advised from `lower` up to `upper`. NaN with no basis."""
 
 
 def learn_sizes(
-    catalogue: Catalogue, features: Callable[[], Floats], ladders: Ladders, worn: SizesWorn, split: Split
+    catalogue: Catalogue, features: Callable[[], Floats], sizes: SizeRanges, worn: SizesWorn, split: Split
 ) -> Advice:
     """Learn each shop's sizes from its wears, or else read them from its charts."""
     girths, sources = catalogue.bodies[:, 1:4], catalogue.garments.source
@@ -78,14 +78,14 @@ def learn_sizes(
 
     used = np.concatenate([*by_source.values(), np.zeros(0, int)])
     taught = SizesWorn(worn.body[used], worn.garment[used], worn.rank[used])
-    runs_small = _runs_small(catalogue, features, taught)[ladders.garment]
-    charted = _charted(ladders, weights, sources, taught, girths[taught.body] @ weights)
-    least, most = _extremes(ladders)
+    runs_small = _runs_small(catalogue, features, taught)[sizes.garment]
+    charted = _charted(sizes, weights, sources, taught, girths[taught.body] @ weights)
+    least, most = _extremes(sizes)
     learned = {
-        source: (sources[ladders.garment] == source)
+        source: (sources[sizes.garment] == source)
         & (most >= scale.low)
         & (least <= scale.high)
-        & (np.isnan(charted) | ~ladders.of_body | (people[source] >= CHART_OUTWEIGHED_BY))
+        & (np.isnan(charted) | ~sizes.of_body | (people[source] >= CHART_OUTWEIGHED_BY))
         for source, scale in scales.items()
     }
 
@@ -93,18 +93,18 @@ def learn_sizes(
         index = charted + CM_PER_RANK * above
         for source, rows in learned.items():
             scale = scales[source]
-            index[rows] = scale.index_at((ladders.rank + above)[rows]) - runs_small[rows] / scale.ranks_per_cm
+            index[rows] = scale.index_at((sizes.rank + above)[rows]) - runs_small[rows] / scale.ranks_per_cm
         return index
 
-    return Advice(weights, *_ranges(ladders, place))
+    return Advice(weights, *_ranges(sizes, place))
 
 
-def advised_rows(advice: Advice, ladders: Ladders, girths: Floats, garments: Ints) -> Ints:
+def advised_rows(advice: Advice, sizes: SizeRanges, girths: Floats, garments: Ints) -> Ints:
     """For each body and the garment beside it, the row that is advised, or -1."""
     index, found = girths @ advice.weights, np.full(len(garments), -1)
-    first, end = (np.searchsorted(ladders.garment, garments, side) for side in ("left", "right"))
+    first, end = (np.searchsorted(sizes.garment, garments, side) for side in ("left", "right"))
     for step in range((end - first).max(initial=0)):
-        rows = np.minimum(first + step, len(ladders.garment) - 1)
+        rows = np.minimum(first + step, len(sizes.garment) - 1)
         fits = (first + step < end) & (advice.lower[rows] <= index) & (index < advice.upper[rows])
         found[fits] = rows[fits]
     return found
@@ -116,43 +116,43 @@ def _runs_small(catalogue: Catalogue, features: Callable[[], Floats], worn: Size
     if np.allclose(worn.rank, usual):
         return np.zeros(len(catalogue.garments))
     garments, which = np.unique(worn.garment, return_inverse=True)
-    evidence = np.sqrt(np.bincount(which), dtype=np.float32)[:, None]
-    surplus = np.bincount(which, worn.rank - usual)[:, None] / evidence
-    return features() @ Ridge(features()[garments] * evidence).weights(surplus, RUN_PENALTY)[:, 0]
+    root_counts = np.sqrt(np.bincount(which), dtype=np.float32)[:, None]
+    surplus = np.bincount(which, worn.rank - usual)[:, None] / root_counts
+    return features() @ Ridge(features()[garments] * root_counts).weights(surplus, RUN_PENALTY)[:, 0]
 
 
-def _charted(ladders: Ladders, weights: Floats, sources: Ints, worn: SizesWorn, wearers: Floats) -> Floats:
+def _charted(sizes: SizeRanges, weights: Floats, sources: Ints, worn: SizesWorn, wearers: Floats) -> Floats:
     """The index of the body that each size is charted for."""
-    shares = ~np.isnan(ladders.girths) * weights
+    shares = ~np.isnan(sizes.girths) * weights
     with np.errstate(invalid="ignore"):
-        surplus = (shares * np.nan_to_num(ladders.girths - PROPORTIONS_CM)).sum(1) / shares.sum(1)
+        surplus = (shares * np.nan_to_num(sizes.girths - PROPORTIONS_CM)).sum(1) / shares.sum(1)
     index = surplus + weights @ PROPORTIONS_CM
     # A garment's own girths mix its size with its looseness. So a size stands for the shop's mean garment
     # of that size, less the ease that wearers are seen to leave.
-    keys = np.r_[np.c_[sources[ladders.garment], ladders.rank], np.c_[sources[worn.garment], worn.rank]]
+    keys = np.r_[np.c_[sources[sizes.garment], sizes.rank], np.c_[sources[worn.garment], worn.rank]]
     groups = np.unique(np.nan_to_num(keys, nan=-1), axis=0, return_inverse=True)[1].ravel()
     of_rows, of_wears = groups[: len(index)], groups[len(index) :]
-    members = indicator(np.where(ladders.of_body | np.isnan(index), -1, of_rows), len(groups))
+    members = indicator(np.where(sizes.of_body | np.isnan(index), -1, of_rows), len(groups))
     with np.errstate(invalid="ignore"):
         typical = members @ np.nan_to_num(index) / members.sum(1)
     eases = (typical[of_wears] - wearers)[~np.isnan(typical[of_wears])]
-    return np.where(ladders.of_body, index, typical[of_rows] - (np.median(eases) if len(eases) else np.nan))
+    return np.where(sizes.of_body, index, typical[of_rows] - (np.median(eases) if len(eases) else np.nan))
 
 
-def _extremes(ladders: Ladders) -> tuple[Floats, Floats]:
+def _extremes(sizes: SizeRanges) -> tuple[Floats, Floats]:
     """The least and greatest rank of each row's garment."""
-    first, end = (np.searchsorted(ladders.garment, ladders.garment, side) for side in ("left", "right"))
-    return ladders.rank[first], ladders.rank[end - 1]
+    first, end = (np.searchsorted(sizes.garment, sizes.garment, side) for side in ("left", "right"))
+    return sizes.rank[first], sizes.rank[end - 1]
 
 
-def _ranges(ladders: Ladders, place: Placing) -> tuple[Floats, Floats]:
-    """Sizes of a whole range meet halfway, and its ends stretch half a size. Others cover only themselves."""
-    has_next = np.diff(ladders.garment, append=-1) == 0
+def _ranges(sizes: SizeRanges, place: Placing) -> tuple[Floats, Floats]:
+    """Sizes of a complete range meet halfway, and its ends reach half a size. Others cover themselves."""
+    has_next = np.diff(sizes.garment, append=-1) == 0
     has_previous = np.roll(has_next, 1)
     # A rank between two sizes, as that of S/M is, stands for both.
-    own = np.where(ladders.whole | (ladders.rank % STEP != 0), STEP, STEP / 2)
-    halfway = (np.roll(ladders.rank, -1) - ladders.rank) / 2
-    up = np.where(has_next, np.where(ladders.whole, halfway, np.minimum(own, halfway)), own)
+    own = np.where(sizes.complete | (sizes.rank % STEP != 0), STEP, STEP / 2)
+    halfway = (np.roll(sizes.rank, -1) - sizes.rank) / 2
+    up = np.where(has_next, np.where(sizes.complete, halfway, np.minimum(own, halfway)), own)
     meets = has_next & (up == halfway)
     down = np.where(np.roll(meets, 1), np.roll(halfway, 1), own)
     lower, upper = place(-down), place(up)
@@ -160,9 +160,9 @@ def _ranges(ladders: Ladders, place: Placing) -> tuple[Floats, Floats]:
     upper, lower = np.where(meets, shared, upper), np.where(np.roll(meets, 1), np.roll(shared, 1), lower)
 
     # A chart may have a slip in it, but no index may fall in two sizes.
-    apart = 1000.0 * ladders.garment
+    apart = 1000.0 * sizes.garment
     edges = np.c_[lower, upper]
     ordered = np.fmax.accumulate((edges + apart[:, None]).ravel()).reshape(-1, 2) - apart[:, None]
     lower, upper = np.where(np.isnan(edges).any(1, keepdims=True), np.nan, ordered).T
-    one_size = np.isnan(ladders.rank) & ~has_next & ~has_previous
+    one_size = np.isnan(sizes.rank) & ~has_next & ~has_previous
     return np.where(one_size, -np.inf, lower), np.where(one_size, np.inf, upper)

@@ -1,63 +1,63 @@
--- A body's vector in the served model. models/recommender/network.py is the same network, and says why.
+-- A body's vector in the served model, by up to three dense layers. It mirrors models/recommender/network.py.
 
-CREATE MACRO dressform_layer(wanted, number, inputs) AS coalesce((
+CREATE MACRO dressform_layer(wanted_category, layer_number, inputs) AS coalesce((
     SELECT list(
         CASE activation
             WHEN 'relu' THEN greatest(total, 0)
             WHEN 'unit' THEN total / greatest(sqrt(squares), 1e-12)
-            WHEN 'softmax' THEN raised / all_raised
+            WHEN 'softmax' THEN exponential / block_sum
         END ORDER BY unit
     )
     FROM (
-        SELECT *, sum(total * total) OVER () AS squares, sum(raised) OVER (PARTITION BY block) AS all_raised
+        SELECT *, sum(total * total) OVER () AS squares, sum(exponential) OVER (PARTITION BY block) AS block_sum
         FROM (
-            SELECT *, exp(total - max(total) OVER (PARTITION BY block)) AS raised
+            SELECT *, exp(total - max(total) OVER (PARTITION BY block)) AS exponential
             FROM (
                 SELECT unit, block, activation, bias + list_dot_product(weights, list_resize(inputs, len(weights), 0)) AS total
                 FROM dressform_served_layers AS units
-                WHERE units.category = wanted AND units.layer = number
+                WHERE units.category = wanted_category AND units.layer = layer_number
             )
         )
     )
 ), inputs);
-COMMENT ON MACRO dressform_layer IS 'Internal: one layer of the served network. A layer that it lacks changes nothing.';
+COMMENT ON MACRO dressform_layer IS 'Internal: applies one layer of a category''s served network to a list of inputs. If the network has no such layer, the inputs are returned.';
 
-CREATE MACRO dressform_body(height, bust, waist, hips, wanted, shape) AS TABLE
+CREATE MACRO dressform_body(height, bust, waist, hips, wanted_category, betas) AS TABLE
 WITH given AS (
     SELECT low_cm, high_cm, note, [height, bust, waist, hips, bust - waist, hips - waist]::DOUBLE[] AS cm
     FROM dressform_served_models AS model
-    WHERE model.category = wanted AND model.status <> 'untrained'
+    WHERE model.category = wanted_category AND model.status <> 'untrained'
         AND dressform_bad_body(height, bust, waist, hips) IS NULL
 ),
 clipped AS (
-    SELECT place, cm[place] AS own, low_cm[place] AS low, high_cm[place] AS high,
-        least(greatest(own, low), high) AS inside,
-        ['height', 'bust', 'waist', 'hips', 'bust less waist', 'hips less waist'][place] AS measure,
+    SELECT i, cm[i] AS measured, low_cm[i] AS low, high_cm[i] AS high,
+        least(greatest(measured, low), high) AS clipped_cm,
+        ['height', 'bust', 'waist', 'hips', 'bust less waist', 'hips less waist'][i] AS measure,
         note
-    FROM given, range(1, 7) AS places (place)
+    FROM given, range(1, 7) AS positions (i)
 ),
-seen AS (
+features AS (
     SELECT
-        list(inside ORDER BY place)[1:4] || (
+        list(clipped_cm ORDER BY i)[1:4] || (
             SELECT list(
-                coalesce((shape::DOUBLE[])[coefficient]
+                coalesce((betas::DOUBLE[])[coefficient]
                     - weights[1] * height - weights[2] * bust - weights[3] * waist - weights[4] * hips - weights[5], 0)
                 ORDER BY coefficient
             )
             FROM dressform_typical_shape
-        ) AS numbers,
+        ) AS activations,
         nullif(concat_ws(
             ' ',
             max(note),
             'This body is far from those that the model learned from (' || string_agg(
-                printf('%s %.0f cm, against %.0f to %.0f', measure, own, low, high), '; ' ORDER BY place
-            ) FILTER (WHERE abs(own - inside) > CASE place WHEN 1 THEN 20 ELSE 10 END)
+                printf('%s %.0f cm, against %.0f to %.0f', measure, measured, low, high), '; ' ORDER BY i
+            ) FILTER (WHERE abs(measured - clipped_cm) > CASE i WHEN 1 THEN 20 ELSE 10 END)
             || '), so the ranking and sizes are less certain.'
         ), '') AS warning
     FROM clipped
     HAVING count(*) > 0
 ),
-first_layer AS (SELECT dressform_layer(wanted, 1, seen.numbers) AS numbers, warning FROM seen),
-second_layer AS (SELECT dressform_layer(wanted, 2, first_layer.numbers) AS numbers, warning FROM first_layer)
-SELECT dressform_layer(wanted, 3, second_layer.numbers)::FLOAT[] AS embedding, warning FROM second_layer;
-COMMENT ON MACRO TABLE dressform_body IS 'Internal: a body''s vector in the served model, and any warning for her.';
+first_layer AS (SELECT dressform_layer(wanted_category, 1, features.activations) AS activations, warning FROM features),
+second_layer AS (SELECT dressform_layer(wanted_category, 2, first_layer.activations) AS activations, warning FROM first_layer)
+SELECT dressform_layer(wanted_category, 3, second_layer.activations)::FLOAT[] AS embedding, warning FROM second_layer;
+COMMENT ON MACRO TABLE dressform_body IS 'Internal: a body''s vector in the served model, after clipping her measurements to the range seen in training, and a warning if they are far outside it. No row if the category has no model.';

@@ -2,8 +2,8 @@ CREATE MACRO dressform_sizes(bust, waist, hips, wanted) AS TABLE
 SELECT sizes.garment_id, sizes.size, sizes.available
 FROM dressform_served_sizes AS sizes, (
     SELECT weights[1] * bust + weights[2] * waist + weights[3] * hips AS size_index
-    FROM dressform_size_weights AS own
-    WHERE own.category = wanted
+    FROM dressform_size_weights AS model
+    WHERE model.category = wanted
 )
 WHERE sizes.category = wanted AND (from_index <= size_index AND size_index < to_index) IS TRUE;
 COMMENT ON MACRO TABLE dressform_sizes IS 'Internal: size_advice without its checks.';
@@ -14,7 +14,7 @@ FROM dressform_refuse(coalesce(dressform_bad_body(height, bust, waist, hips), dr
 UNION ALL
 FROM dressform_sizes(bust, waist, hips, category);
 COMMENT ON MACRO TABLE size_advice IS
-    'Gives garment_id, size, available: the size that a body (in cm) should take in each garment for which there is a basis. available is false if that size is sold out, or (with size NULL) is not made.';
+    'Gives garment_id, size, available: the size that a body (in cm) should take in each garment whose sizes are charted or can be learned from wears. available is false if that size is sold out, or (with size NULL) is not made.';
 
 CREATE MACRO garment_scores(height, bust, waist, hips, category, source := NULL, betas := NULL) AS TABLE
 SELECT NULL::VARCHAR AS garment_id, NULL::FLOAT AS score
@@ -24,7 +24,7 @@ SELECT served.garment_id, list_dot_product(served.embedding, body.embedding)
 FROM dressform_served_garments AS served, dressform_body(height, bust, waist, hips, category, betas) AS body
 WHERE served.category = category AND (
     source IS NULL
-    OR served.garment_id IN (SELECT own.garment_id FROM dressform_garments AS own WHERE own.source = source::VARCHAR)
+    OR served.garment_id IN (SELECT sold.garment_id FROM dressform_garments AS sold WHERE sold.source = source::VARCHAR)
 );
 COMMENT ON MACRO TABLE garment_scores IS
     'Gives garment_id, score: how well every garment of the category suits a body (in cm), worn or not; higher suits better. source := keeps to one source, and betas := adds a fitted shape.';

@@ -24,14 +24,14 @@ WITH chosen AS (
     WHERE served.garment_id = garment
 ),
 average AS (
-    SELECT list(mean ORDER BY place)::FLOAT[] AS embedding
+    SELECT list(mean ORDER BY i)::FLOAT[] AS embedding
     FROM (
-        SELECT place, avg(number) AS mean
+        SELECT i, avg(component) AS mean
         FROM (
-            SELECT unnest(served.embedding) AS number, generate_subscripts(served.embedding, 1) AS place
+            SELECT unnest(served.embedding) AS component, generate_subscripts(served.embedding, 1) AS i
             FROM dressform_served_garments AS served JOIN chosen ON chosen.category = served.category
         )
-        GROUP BY place
+        GROUP BY i
     )
 )
 SELECT body_id, name, height_cm, bust_cm, waist_cm, hips_cm, type_name, score, lift
@@ -42,21 +42,21 @@ FROM (
         coalesce(body.bust_cm, body.fitted_bust_cm) AS bust_cm,
         coalesce(body.waist_cm, body.fitted_waist_cm) AS waist_cm,
         coalesce(body.hips_cm, body.fitted_hips_cm) AS hips_cm,
-        list_dot_product(own.embedding, chosen.embedding) AS score,
-        score - list_dot_product(own.embedding, average.embedding) AS lift
+        list_dot_product(vectors.embedding, chosen.embedding) AS score,
+        score - list_dot_product(vectors.embedding, average.embedding) AS lift
     FROM chosen
-    JOIN dressform_body_embeddings AS own ON own.category = chosen.category AND own.method = chosen.method
-    JOIN dressform_bodies AS body ON body.body_id = own.body_id
-    LEFT JOIN dressform_body_types AS types ON types.body_id = own.body_id AND types.category = own.category
+    JOIN dressform_body_embeddings AS vectors ON vectors.category = chosen.category AND vectors.method = chosen.method
+    JOIN dressform_bodies AS body ON body.body_id = vectors.body_id
+    LEFT JOIN dressform_body_types AS types ON types.body_id = vectors.body_id AND types.category = vectors.category
     CROSS JOIN average
     UNION ALL BY NAME
     FROM dressform_refuse((
         SELECT CASE
             WHEN found = 0 THEN printf('No garment has the id ''%s''. See garments.garment_id.', coalesce(garment::VARCHAR, 'NULL'))
-            ELSE lacking
+            ELSE untrained_note
         END
         FROM (
-            SELECT count(*) AS found, max(model.note) FILTER (WHERE model.status = 'untrained') AS lacking
+            SELECT count(*) AS found, max(model.note) FILTER (WHERE model.status = 'untrained') AS untrained_note
             FROM dressform_garments AS known
             JOIN dressform_served_models AS model ON model.category = known.category
             WHERE known.garment_id = garment
@@ -65,4 +65,4 @@ FROM (
 )
 ORDER BY lift DESC, body_id;
 COMMENT ON MACRO TABLE bodies_suited IS
-    'Gives body_id, name, her measurements, type_name, score, lift: the reverse query: every known body, those whom the garment suits best first. lift is its score less that of her average garment.';
+    'Gives body_id, name, her measurements, type_name, score, lift: every known body, starting with those whom the garment suits best. lift is its score for her, minus the mean score of all garments for her.';

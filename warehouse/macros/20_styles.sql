@@ -1,4 +1,4 @@
--- The style map. models/style/features.py and shapes.py compute the same features and distances.
+-- Shape types and the style map. The features and distances mirror models/style/features.py and shapes.py.
 
 CREATE MACRO shape_features(height, bust, waist, hips, weight) AS [
     height, bust, waist, hips, weight,
@@ -21,14 +21,14 @@ CREATE MACRO dressform_bad_profile(height, bust, waist, hips, weight) AS coalesc
 COMMENT ON MACRO dressform_bad_profile IS 'Internal: why a body cannot be given a shape type, or NULL.';
 
 CREATE MACRO dressform_nearest_shape(height, bust, waist, hips, weight, band, cup) AS TABLE
-SELECT shape_type, shape_name, sqrt(avg(gap)) AS distance
+SELECT shape_type, shape_name, sqrt(avg(squared_difference)) AS distance
 FROM (
-    SELECT shape_type, shape_name, CASE place
+    SELECT shape_type, shape_name, CASE feature
         WHEN 14 THEN CASE WHEN band IS NOT NULL THEN 2 * (band IS DISTINCT FROM exemplar_bra_band)::INTEGER END
         WHEN 15 THEN CASE WHEN cup IS NOT NULL THEN 2 * (upper(cup::VARCHAR) IS DISTINCT FROM exemplar_cup)::INTEGER END
-        ELSE pow((shape_features(height, bust, waist, hips, weight::DOUBLE)[place] - exemplar[place]) / scale[place], 2)
-    END AS gap
-    FROM dressform_shape_centres, range(1, 16) AS places (place)
+        ELSE pow((shape_features(height, bust, waist, hips, weight::DOUBLE)[feature] - exemplar[feature]) / scale[feature], 2)
+    END AS squared_difference
+    FROM dressform_shape_centres, range(1, 16) AS features (feature)  -- 13 numbers, then the bra's band and cup
     WHERE dressform_bad_body(height, bust, waist, hips) IS NULL
 )
 GROUP BY shape_type, shape_name
@@ -46,7 +46,7 @@ COMMENT ON MACRO TABLE shape_type_of IS
 
 CREATE MACRO styles_for(height, bust, waist, hips, category := NULL, top := 5, weight := NULL, band := NULL, cup := NULL) AS TABLE
 SELECT
-    shape_type, shape_name, found.category, place AS rank, style_cluster, posterior, representative,
+    shape_type, shape_name, found.category, outfit_rank AS rank, style_cluster, posterior, representative,
     image_id, origin, author, licence
 FROM (
     SELECT
@@ -54,7 +54,7 @@ FROM (
         row_number() OVER (
             PARTITION BY style.category
             ORDER BY chosen.image_id IS NULL, style.posteriors[shape.shape_type] DESC, style.image_id
-        ) AS place,
+        ) AS outfit_rank,
         style.style_cluster,
         style.posteriors[shape.shape_type] AS posterior,
         chosen.image_id IS NOT NULL AS representative,
@@ -65,7 +65,7 @@ FROM (
     LEFT JOIN dressform_representative_styles AS chosen
         ON chosen.image_id = style.image_id AND chosen.category = style.category AND chosen.shape_type = shape.shape_type
     WHERE style.category = coalesce(category::VARCHAR, style.category) AND style.posteriors[shape.shape_type] IS NOT NULL
-    QUALIFY place <= top
+    QUALIFY outfit_rank <= top
     UNION ALL BY NAME
     FROM dressform_refuse(coalesce(
         dressform_bad_profile(height, bust, waist, hips, weight),
@@ -79,7 +79,7 @@ FROM (
         )
     ))
 ) AS found
-ORDER BY found.category, place;
+ORDER BY found.category, outfit_rank;
 COMMENT ON MACRO TABLE styles_for IS
     'Gives shape_type, shape_name, category, rank, style_cluster, posterior, representative, image_id, origin, author, licence: the outfits likeliest to be worn by a body''s shape type, its representative ones first, in one category := or in all. top := is 5.';
 

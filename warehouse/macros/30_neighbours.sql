@@ -5,10 +5,10 @@ SELECT
         AS distance_cm
 FROM (
     SELECT known.body_id, known.name, known.source, known.shape_from,
-        own.features[1] AS height_cm, own.features[2] AS bust_cm, own.features[3] AS waist_cm, own.features[4] AS hips_cm
-    FROM dressform_bodies AS known JOIN dressform_body_features AS own ON own.body_id = known.body_id
+        described.features[1] AS height_cm, described.features[2] AS bust_cm, described.features[3] AS waist_cm, described.features[4] AS hips_cm
+    FROM dressform_bodies AS known JOIN dressform_body_features AS described ON described.body_id = known.body_id
 );
-COMMENT ON MACRO TABLE dressform_bodies_near IS 'Internal: every body''s distance from some measurements.';
+COMMENT ON MACRO TABLE dressform_bodies_near IS 'Internal: every known body, with the root mean square difference between her measurements and the given ones.';
 
 CREATE MACRO bodies_like(height, bust, waist, hips, top := 10) AS TABLE
 SELECT * EXCLUDE (refused)
@@ -40,21 +40,21 @@ FROM (
     ))
 )
 ORDER BY distance_cm, body_id;
-COMMENT ON MACRO TABLE similar_bodies IS 'The same as bodies_like, for a known body_id. She is left out herself.';
+COMMENT ON MACRO TABLE similar_bodies IS 'Gives the same columns as bodies_like: the known bodies nearest to the one with this body_id, apart from herself.';
 
 CREATE MACRO similar_garments(garment, top := 10) AS TABLE
 WITH given AS MATERIALIZED (
-    SELECT own.category, own.style_id, served.embedding,
-        (SELECT count(*) FROM dressform_garment_attributes AS held WHERE held.garment_id = own.garment_id) AS attributes
-    FROM dressform_garments AS own LEFT JOIN dressform_served_garments AS served ON served.garment_id = own.garment_id
-    WHERE own.garment_id = garment
+    SELECT garment_row.category, garment_row.style_id, served.embedding,
+        (SELECT count(*) FROM dressform_garment_attributes AS held WHERE held.garment_id = garment_row.garment_id) AS attributes
+    FROM dressform_garments AS garment_row LEFT JOIN dressform_served_garments AS served ON served.garment_id = garment_row.garment_id
+    WHERE garment_row.garment_id = garment
 ),
 overlap AS (
-    SELECT theirs.garment_id, count(*) AS attributes,
-        list(theirs.attribute ORDER BY theirs.attribute) FILTER (WHERE mine.attribute IS NOT NULL) AS shared
-    FROM dressform_garment_attributes AS theirs
-    LEFT JOIN dressform_garment_attributes AS mine ON mine.attribute = theirs.attribute AND mine.garment_id = garment
-    GROUP BY theirs.garment_id
+    SELECT other_attribute.garment_id, count(*) AS attributes,
+        list(other_attribute.attribute ORDER BY other_attribute.attribute) FILTER (WHERE given_attribute.attribute IS NOT NULL) AS shared
+    FROM dressform_garment_attributes AS other_attribute
+    LEFT JOIN dressform_garment_attributes AS given_attribute ON given_attribute.attribute = other_attribute.attribute AND given_attribute.garment_id = garment
+    GROUP BY other_attribute.garment_id
 ),
 compared AS (
     SELECT other.garment_id, other.name, other.colour, other.url, overlap.shared AS shared_attributes,

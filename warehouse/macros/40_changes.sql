@@ -10,11 +10,11 @@ SELECT
     changed, old_price, price, currency, was_in_stock, in_stock
 FROM (
     SELECT *,
-        lag(active) OVER in_time AS was_active,
-        lag(price) OVER in_time AS old_price,
-        lag(in_stock) OVER in_time AS was_in_stock
+        lag(active) OVER by_time AS was_active,
+        lag(price) OVER by_time AS old_price,
+        lag(in_stock) OVER by_time AS was_in_stock
     FROM dressform_garment_history
-    WINDOW in_time AS (PARTITION BY garment_id ORDER BY valid_from)
+    WINDOW by_time AS (PARTITION BY garment_id ORDER BY valid_from)
 )
 WHERE valid_from >= since::TIMESTAMPTZ
 ORDER BY changed_at DESC, garment_id;

@@ -1,4 +1,4 @@
--- The ranges of sizes are swept once in order, so that no body is ever joined with every garment.
+-- A running total over the ends of the size ranges counts the garments in each size, without a join of every body to every garment.
 CREATE VIEW body_coverage AS
 WITH offered AS (
     SELECT garment_id, category
@@ -9,7 +9,7 @@ edges AS (
     SELECT sizes.category, unnest([from_index, to_index]) AS edge, unnest([1, -1]) AS step, available
     FROM dressform_served_sizes AS sizes JOIN offered ON offered.garment_id = sizes.garment_id
 ),
-swept AS (
+running_totals AS (
     SELECT category, edge,
         sum(sum(step * available::INTEGER)) OVER so_far AS in_her_size,
         sum(sum(step * (NOT available)::INTEGER)) OVER so_far AS unavailable
@@ -18,14 +18,14 @@ swept AS (
     WINDOW so_far AS (PARTITION BY category ORDER BY edge)
 )
 SELECT
-    seen.category, seen.population_id, height_cm, bust_cm, waist_cm, hips_cm, ffit_shape, in_range,
+    served.category, served.population_id, height_cm, bust_cm, waist_cm, hips_cm, ffit_shape, in_range,
     totals.garments,
     coalesce(in_her_size, 0)::BIGINT AS in_her_size,
     coalesce(unavailable, 0)::BIGINT AS unavailable
-FROM dressform_served_population AS seen
-ASOF LEFT JOIN swept ON swept.category = seen.category AND seen.size_index >= swept.edge
-JOIN dressform_population AS body ON body.population_id = seen.population_id
-JOIN (SELECT category, count(*) AS garments FROM offered GROUP BY category) AS totals ON totals.category = seen.category;
+FROM dressform_served_population AS served
+ASOF LEFT JOIN running_totals ON running_totals.category = served.category AND served.size_index >= running_totals.edge
+JOIN dressform_population AS body ON body.population_id = served.population_id
+JOIN (SELECT category, count(*) AS garments FROM offered GROUP BY category) AS totals ON totals.category = served.category;
 COMMENT ON VIEW body_coverage IS 'One row for each synthetic body and category: how much of what is on offer comes in her size.';
 COMMENT ON COLUMN body_coverage.category IS 'The garment category.';
 COMMENT ON COLUMN body_coverage.population_id IS 'The body, in population.';

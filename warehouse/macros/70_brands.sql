@@ -17,5 +17,5 @@ COMMENT ON COLUMN brand_sizes.dimension IS 'bust, waist, hips, length and so on.
 COMMENT ON COLUMN brand_sizes.basis IS 'Whether the charts measure the garment or the body.';
 COMMENT ON COLUMN brand_sizes.size IS 'One of the brand''s labels for the size.';
 COMMENT ON COLUMN brand_sizes.styles IS 'Active styles that chart it.';
-COMMENT ON COLUMN brand_sizes.median_cm IS 'Their median measurement (cm).';
-COMMENT ON COLUMN brand_sizes.difference_cm IS 'That less the median brand''s: above zero, this brand runs large (cm).';
+COMMENT ON COLUMN brand_sizes.median_cm IS 'The median of those styles'' measurements (cm).';
+COMMENT ON COLUMN brand_sizes.difference_cm IS 'median_cm minus that of the median brand: above zero, this brand runs large (cm).';

@@ -1,4 +1,4 @@
-"""A mesh for each picture by itself, or the reason why it has none."""
+"""Fitting a mesh to each picture by itself, and judging whether the fit is good enough to use."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import roma
 
-from models.body.fit.assumptions import CAMERA, EASE, LANDMARKS, Floats
+from models.arrays import Floats
 from models.body.fit.deform import refit_to_outline
 from models.body.fit.objective import project
+from models.body.fit.priors import CAMERA, EASE, LANDMARKS
 from models.body.fit.rig import Rig, rig_of
 from models.body.fit.solver import Fit, Step
-from models.body.fit.starts import Reading, readings
+from models.body.fit.starts import Hypothesis, hypotheses
 from models.body.fit.view import EXTENT, GRID, View, view_of
 from models.body.measure import stated_array
 from models.body.model import BodyModel
@@ -20,14 +21,14 @@ from models.body.model_file import BETAS
 from models.body.render import coverage
 from models.images.landmarks import Pose
 
-# The pose settles first, with the shape held back and every knee wide.
-JOINTS_ONLY = [*[Step(False, 5, 10)] * 3, *[Step(False)] * 2]
-TO_PHOTO = [*JOINTS_ONLY, Step(True, 2, 3), *[Step(True)] * 7]
-TO_SILHOUETTE = [*[Step(True, 4, 100)] * 3, *[Step(True, 2, 3)] * 3, *[Step(True)] * 8]
+# The pose settles first, with the shape damped and outliers tolerated.
+LANDMARK_STEPS = [*[Step(False, 5, 10)] * 3, *[Step(False)] * 2]
+PHOTO_STEPS = [*LANDMARK_STEPS, Step(True, 2, 3), *[Step(True)] * 7]
+SILHOUETTE_STEPS = [*[Step(True, 4, 100)] * 3, *[Step(True, 2, 3)] * 3, *[Step(True)] * 8]
 
 MIN_IOU = {False: 0.45, True: 0.75}  # by whether it is a silhouette; a ball gown leaves about a half
 MAX_SPILL = 0.12  # the share of the mesh that may lie outside the mask by more than a cell
-MAX_SHAPE = 9.0  # the length of the coefficients: a 160 cm bust needs about 6
+MAX_SHAPE = 9.0  # the largest norm of the shape coefficients: a 160 cm bust needs about 6
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Picture:
     side: str | None = None
     """front, side or back, if known."""
     height: float | None = None
-    """The person's, in cm, which gives the picture its scale."""
+    """The person's height in cm, which gives the picture its scale."""
 
 
 @dataclass(frozen=True)
@@ -68,45 +69,40 @@ def fit_meshes(model: BodyModel, pictures: Sequence[Picture], method: str = "joi
     best: dict[int, tuple[float, Mesh]] = {}
     for is_silhouette in (False, True):
         tried = [
-            (number, reading)
+            (number, guess)
             for number, picture in enumerate(pictures)
             if picture.pose.status == "ok" and picture.pose.is_silhouette == is_silhouette
-            for reading in readings(rig, view_of(picture.pose), picture.side)
+            for guess in hypotheses(rig, view_of(picture.pose), picture.side)
         ]
         if not tried:
             continue
-        fit = begin(rig, [reading for _, reading in tried], [pictures[number].height for number, _ in tried])
+        fit = new_fit(rig, [guess for _, guess in tried], [pictures[number].height for number, _ in tried])
         if method == "paper":
-            refit_to_outline(fit.run(TO_SILHOUETTE if is_silhouette else JOINTS_ONLY * 2))
+            refit_to_outline(fit.run(SILHOUETTE_STEPS if is_silhouette else LANDMARK_STEPS * 2))
         else:
-            fit.run(TO_SILHOUETTE if is_silhouette else TO_PHOTO)
+            fit.run(SILHOUETTE_STEPS if is_silhouette else PHOTO_STEPS)
         bones = fit.bones()
-        positions, normals = rig.points.place(bones)
-        losses = fit.objective.loss(fit.own, positions, normals) + fit.betas.square().sum(1)
-        seen = project(positions, fit.own[:, CAMERA])[:, :2, len(LANDMARKS) :].mT
-        results = (losses, fit.betas, roma.rotmat_to_rotvec(bones.local), fit.own, seen)
-        for (number, reading), loss, betas, pose, own, skin in zip(
+        positions, normals = rig.points.posed(bones)
+        losses = fit.objective.loss(fit.params, positions, normals) + fit.betas.square().sum(1)
+        projected = project(positions, fit.params[:, CAMERA])[:, :2, len(LANDMARKS) :].mT
+        results = (losses, fit.betas, roma.rotmat_to_rotvec(bones.local_rotations), fit.params, projected)
+        for (number, guess), loss, betas, pose, params, skin in zip(
             tried, *(each.cpu().numpy() for each in results), strict=True
         ):
-            if number not in best or loss + reading.handicap < best[number][0]:
-                view = reading.start.view
+            total = loss + guess.penalty
+            if number not in best or total < best[number][0]:
+                view = guess.start.view
                 iou, spill = _overlap(rig, view, skin)
-                good = (
-                    iou >= MIN_IOU[is_silhouette]
-                    and spill <= MAX_SPILL
-                    and np.linalg.norm(betas) <= MAX_SHAPE
-                )
-                status = "ok" if good else _why_not(pictures[number].pose)
-                camera = view.camera_in_picture(own[CAMERA])
-                best[number] = (
-                    loss + reading.handicap,
-                    Mesh(status, betas, pose, camera, own[EASE], reading.mirrored, iou),
-                )
+                overlaps = iou >= MIN_IOU[is_silhouette] and spill <= MAX_SPILL
+                good = overlaps and np.linalg.norm(betas) <= MAX_SHAPE
+                status = "ok" if good else _failure(pictures[number].pose)
+                camera = view.camera_in_picture(params[CAMERA])
+                best[number] = total, Mesh(status, betas, pose, camera, params[EASE], guess.mirrored, iou)
     return [best[number][1] if number in best else None for number in range(len(pictures))]
 
 
-def begin(rig: Rig, tried: Sequence[Reading], heights: Sequence[float | None]) -> Fit:
-    """A fit in which each reading has a body of its own, which starts as the average one."""
+def new_fit(rig: Rig, tried: Sequence[Hypothesis], heights: Sequence[float | None]) -> Fit:
+    """A fit in which each hypothesis has a body of its own, which starts as the average body."""
     stated = stated_array({"height": np.array(heights, float)})
     return Fit(rig, [each.start for each in tried], range(len(tried)), stated, np.zeros((len(tried), BETAS)))
 
@@ -119,6 +115,6 @@ def _overlap(rig: Rig, view: View, skin: Floats) -> tuple[float, float]:
     return float(np.count_nonzero(distances < 0) / max(int(union), 1)), float(spill)
 
 
-def _why_not(pose: Pose) -> str:
-    """No body fits half a figure, and a silhouette has no landmarks to say so beforehand."""
+def _failure(pose: Pose) -> str:
+    """The status of a bad fit. A silhouette has no landmarks, so only now is it found to be cut off."""
     return "cut_off" if pose.is_silhouette and pose.mask[[0, -1]].any() else "poor_fit"

@@ -1,4 +1,9 @@
-"""The loss of a batch of pictures, and its Gauss-Newton equations."""
+"""The loss of fitting the body model to a batch of pictures, and its Gauss-Newton equations.
+
+loss = landmark errors + skin outside the mask + gaps to the mask's outline + a Gaussian prior on `params`.
+`params` (pictures, 86) are each picture's unknowns: 72 of pose, 4 of camera and 10 of clothing ease. `betas`
+are the shape coefficients. `positions`, `normals` and `projected` are (pictures, 3, points), in metres.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,186 +14,175 @@ import torch
 from torch import Tensor
 from torch.nn.functional import grid_sample, normalize, pad
 
-from models.body.fit.assumptions import (
-    CAMERA,
-    EASE,
-    LANDMARK_KNEE_M,
-    LANDMARKS,
-    PHOTO,
-    POSE,
-    REGIONS,
-    SILHOUETTE,
-)
+from models.body.fit.priors import CAMERA, EASE, LANDMARK_SCALE_M, LANDMARKS, PHOTO, POSE, REGIONS, SILHOUETTE
 from models.body.fit.rig import Bones, Points, Rig
 from models.body.fit.view import EXTENT, GRID, View
 from models.body.skeleton import PARENTS
 
-RIM_POINTS = 448  # the points of the skin that are seen most nearly edge-on, a fifth of them
-SPILL_POINTS = 48  # of those, the furthest outside the mask
-NORMAL_M = 0.1  # in matching the outline to the skin, a normal that is off by one counts as this far
-NEAREST = 0.25  # no point comes nearer to the camera than this share of the pelvis's distance
+CONTOUR_POINTS = 448  # the body's contour is the fifth of its skin points that are seen most nearly edge-on
+SPILL_POINTS = 48  # only this many contour points, the furthest outside the mask, are penalised for it
+NORMAL_M = 0.1  # in matching outline to contour, a unit difference in normals counts as this distance
+MIN_DISTANCE = 0.25  # no point comes nearer to the camera than this share of the pelvis's distance
 
 
 @dataclass(frozen=True)
 class Residuals:
-    """Each is how far one point of the body misses, along one direction. Tensors are (pictures, rows)."""
+    """Errors, each of one rig point along one direction. Tensors are (pictures, residuals)."""
 
-    index: Tensor
-    along: Tensor
-    """(pictures, rows, 3): x and y in the picture, and depth."""
-    value: Tensor
-    stiffness: Tensor
-    """1 / variance."""
-    knee: Tensor
+    point: Tensor  # index into the rig's points
+    direction: Tensor  # (pictures, residuals, 3): x and y in the picture, and depth
+    value: Tensor  # metres
+    precision: Tensor  # 1 / variance
+    scale: Tensor  # metres: the loss is quadratic up to about this error, and logarithmic beyond it
 
     def loss(self) -> Tensor:
-        """Cauchy's loss: a square up to the knee, and a logarithm beyond it."""
-        return (self.stiffness * self.knee**2 * torch.log1p((self.value / self.knee) ** 2)).sum(1)
+        """The Cauchy loss of each picture: the sum of precision * scale^2 * log(1 + (value / scale)^2)."""
+        return (self.precision * self.scale**2 * torch.log1p((self.value / self.scale) ** 2)).sum(1)
 
 
 def project(positions: Tensor, camera: Tensor) -> Tensor:
-    """Points (pictures, 3, points) as x and y in the picture, and depth. The camera looks at the pelvis."""
+    """Picture x, y and depth. `camera` (pictures, 4) is the pelvis's x and y, log scale and 1 / distance."""
     flat = positions[:, :2] * _magnification(positions[:, 2], camera)[:, None] + camera[:, :2, None]
     return torch.cat([flat, positions[:, 2:]], 1)
 
 
 def _magnification(depth: Tensor, camera: Tensor) -> Tensor:
-    return camera[:, 2:3].exp() / (1 - depth * camera[:, 3:]).clamp(min=NEAREST)
+    return camera[:, 2:3].exp() / (1 - depth * camera[:, 3:]).clamp(min=MIN_DISTANCE)
 
 
-def _pick(columns: Tensor, index: Tensor) -> Tensor:
-    return columns.gather(2, index[:, None].expand(-1, columns.shape[1], -1))
+def _gather(points: Tensor, index: Tensor) -> Tensor:
+    return points.gather(2, index[:, None].expand(-1, points.shape[1], -1))
 
 
 class Objective:
-    """`rest` (pictures, 24, 3, 3) is the pose from which the unknowns of each picture turn its joints."""
+    """The loss for some views. The pose in `params` is relative to `rest_pose` (pictures, 24, 3, 3)."""
 
-    def __init__(self, rig: Rig, views: Sequence[View], rest: Tensor) -> None:
-        self.rig, self.rest = rig, rest
+    def __init__(self, rig: Rig, views: Sequence[View], rest_pose: Tensor) -> None:
+        self.rig, self.rest_pose = rig, rest_pose
         tensor = rig.model.tensor
         kinds, kind_of = (PHOTO, SILHOUETTE), [int(view.is_silhouette) for view in views]
-        self.mean, self.precision = (
-            tensor(part)[kind_of] for part in zip(*(kind.prior() for kind in kinds), strict=True)
+        self.prior_mean, self.prior_precision = (
+            tensor(part)[kind_of] for part in zip(*(kind.gaussian() for kind in kinds), strict=True)
         )
-        self._noise = tensor([[kind.ease[region][2] for region in REGIONS] for kind in kinds])[kind_of]
-        limits = tensor([[kind.slack_knee, kind.spill_knee, kind.spill_sd] for kind in kinds])[kind_of]
-        self._slack_knee, self._spill_knee, self._spill_sd = limits.T[..., None]
+        self._outline_sd = tensor([[kind.ease[region][2] for region in REGIONS] for kind in kinds])[kind_of]
+        limits = tensor([[kind.slack_scale, kind.spill_scale, kind.spill_sd] for kind in kinds])[kind_of]
+        self._slack_scale, self._spill_scale, self._spill_sd = limits.T[..., None]
         self._outline = tensor([view.outline for view in views])
         self._distances = tensor([view.distances for view in views])[:, None]
         sd = np.array([(mark.sd, mark.sd, mark.depth_sd) for mark in LANDMARKS])
-        self._marks, self._axes = torch.tensor(np.argwhere(np.isfinite(sd)).T, device=rest.device)
+        self._marks, self._axes = torch.tensor(np.argwhere(np.isfinite(sd)).T, device=rest_pose.device)
         self._targets = tensor([view.landmarks for view in views])[:, self._marks, self._axes]
-        stiffness = tensor([view.visibility[:, None] / sd**2 for view in views])
-        self._stiffness = stiffness[:, self._marks, self._axes]
+        precision = tensor([view.visibility[:, None] / sd**2 for view in views])
+        self._landmark_precision = precision[:, self._marks, self._axes]
 
-    def rotations(self, own: Tensor) -> Tensor:
-        return roma.rotvec_to_rotmat(own[:, POSE].unflatten(1, (-1, 3))) @ self.rest
+    def rotations(self, params: Tensor) -> Tensor:
+        return roma.rotvec_to_rotmat(params[:, POSE].unflatten(1, (-1, 3))) @ self.rest_pose
 
-    def loss(self, own: Tensor, positions: Tensor, normals: Tensor) -> Tensor:
-        """Each picture's loss, but for the prior on the shape, with the rig's points at `positions`."""
-        residuals = self._residuals(own, project(positions, own[:, CAMERA]), positions, normals)
-        offset = (own - self.mean)[..., None]
-        return sum(part.loss() for part in residuals) + (offset.mT @ self.precision @ offset)[:, 0, 0]
+    def loss(self, params: Tensor, positions: Tensor, normals: Tensor) -> Tensor:
+        """Each picture's loss with the rig's points at `positions`. The prior on `betas` is not included."""
+        terms = self._residuals(params, project(positions, params[:, CAMERA]), positions, normals)
+        offset = (params - self.prior_mean)[..., None]
+        return sum(term.loss() for term in terms) + (offset.mT @ self.prior_precision @ offset)[:, 0, 0]
 
-    def equations(self, own: Tensor, betas: Tensor, outline: bool, tolerance: float) -> tuple[Tensor, Tensor]:
-        """The Hessian and gradient of half the loss, by the picture's own unknowns and then the shape.
+    def equations(self, params: Tensor, betas: Tensor, outline: bool, widen: float) -> tuple[Tensor, Tensor]:
+        """The Gauss-Newton Hessian J'WJ and gradient J'Wr of half the loss, over `params` and then `betas`.
 
-        Without `outline`, only landmarks count. `tolerance` widens every knee, for a start that is far off.
+        Without `outline`, only landmarks count. `widen` multiplies every Cauchy scale, for a distant start.
         """
         points = self.rig.points if outline else self.rig.landmarks
-        bones = self.rig.bones(self.rotations(own), betas)
-        positions, normals = points.place(bones)
-        seen = project(positions, own[:, CAMERA])
-        parts = self._residuals(own, seen, positions, normals) if outline else [self._landmarks(seen)]
-        rows = Residuals(
-            *(torch.cat(each, 1) for each in zip(*(vars(p).values() for p in parts), strict=True))
-        )
-        root = (rows.stiffness / (1 + (rows.value / (tolerance * rows.knee)) ** 2)).sqrt()[..., None]
-        by_ease = own.new_zeros(*rows.index.shape, len(REGIONS))
+        bones = self.rig.bones(self.rotations(params), betas)
+        positions, normals = points.posed(bones)
+        flat = project(positions, params[:, CAMERA])
+        terms = self._residuals(params, flat, positions, normals) if outline else [self._landmarks(flat)]
+        fields = zip(*(vars(term).values() for term in terms), strict=True)
+        rows = Residuals(*(torch.cat(field, 1) for field in fields))
+        sqrt_weight = (rows.precision / (1 + (rows.value / (widen * rows.scale)) ** 2)).sqrt()[..., None]
+        d_ease = params.new_zeros(*rows.point.shape, len(REGIONS))
         if outline:
-            by_ease[:, -self._outline.shape[1] :] = points.regions[parts[-1].index]
-        at = _pick(positions, rows.index).mT
-        by_pose, by_camera, by_shape = _derivatives(points, bones, own, rows.index, at, root * rows.along)
-        table = torch.cat([by_pose, by_camera, root * by_ease, by_shape, root * rows.value[..., None]], -1)
-        products = table.mT @ table
+            d_ease[:, -self._outline.shape[1] :] = points.regions[terms[-1].point]
+        at, direction = _gather(positions, rows.point).mT, sqrt_weight * rows.direction
+        d_pose, d_camera, d_shape = jacobian(points, bones, params, rows.point, at, direction)
+        # The residuals are the last column, so that one product gives both the Hessian and the gradient.
+        columns = [d_pose, d_camera, sqrt_weight * d_ease, d_shape, sqrt_weight * rows.value[..., None]]
+        augmented = torch.cat(columns, -1)
+        products = augmented.mT @ augmented
         hessian, gradient = products[:, :-1, :-1], products[:, :-1, -1]
-        hessian[:, : EASE.stop, : EASE.stop] += self.precision
-        gradient[:, : EASE.stop] += (self.precision @ (own - self.mean)[..., None])[..., 0]
+        hessian[:, : EASE.stop, : EASE.stop] += self.prior_precision
+        gradient[:, : EASE.stop] += (self.prior_precision @ (params - self.prior_mean)[..., None])[..., 0]
         return hessian, gradient
 
+    @torch.no_grad()
     def match(
-        self, camera: Tensor, seen: Tensor, positions: Tensor, normals: Tensor
+        self, camera: Tensor, projected: Tensor, positions: Tensor, normals: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """The points on the body's rim, and the one of them that each point of the outline belongs to."""
-        with torch.no_grad():
-            facing = normals[:, 2] - camera[:, 3:] * (normals * positions).sum(1)
-            skin = len(LANDMARKS)
-            rim = skin + facing[:, skin:].abs().topk(RIM_POINTS, largest=False, sorted=False).indices
-            body = torch.cat([_pick(seen[:, :2], rim), NORMAL_M * _pick(normals[:, :2], rim)], 1)
-            body = torch.cat([body, body.square().sum(1, keepdim=True)], 1)
-            outline = self._outline * self._outline.new_tensor([-2, -2, -2 * NORMAL_M, -2 * NORMAL_M])
-            return rim, rim.gather(1, (pad(outline, (0, 1), value=1.0) @ body).min(-1).indices)
+        """The indices of the body's contour points, and of the nearest one to each point of the outline."""
+        facing = normals[:, 2] - camera[:, 3:] * (normals * positions).sum(1)
+        skin = len(LANDMARKS)
+        contour = skin + facing[:, skin:].abs().topk(CONTOUR_POINTS, largest=False, sorted=False).indices
+        body = torch.cat([_gather(projected[:, :2], contour), NORMAL_M * _gather(normals[:, :2], contour)], 1)
+        body = torch.cat([body, body.square().sum(1, keepdim=True)], 1)  # |b|^2 - 2 o.b ranks as |o - b|^2
+        outline = self._outline * self._outline.new_tensor([-2, -2, -2 * NORMAL_M, -2 * NORMAL_M])
+        return contour, contour.gather(1, (pad(outline, (0, 1), value=1.0) @ body).min(-1).indices)
 
-    def _residuals(self, own: Tensor, seen: Tensor, positions: Tensor, normals: Tensor) -> list[Residuals]:
-        rim, matched = self.match(own[:, CAMERA], seen, positions, normals)
-        return [self._landmarks(seen), self._spill(seen, rim), self.gaps(own[:, EASE], seen, matched)]
+    def _residuals(self, params: Tensor, flat: Tensor, positions: Tensor, normals: Tensor) -> list[Residuals]:
+        contour, matched = self.match(params[:, CAMERA], flat, positions, normals)
+        return [self._landmarks(flat), self._spill(flat, contour), self.gaps(params[:, EASE], flat, matched)]
 
-    def _landmarks(self, seen: Tensor) -> Residuals:
-        value = seen[:, self._axes, self._marks] - self._targets
-        along = torch.eye(3).to(seen)[self._axes].expand(len(seen), -1, -1)
-        knee = torch.full_like(value, LANDMARK_KNEE_M)
-        return Residuals(self._marks.expand_as(value), along, value, self._stiffness, knee)
+    def _landmarks(self, projected: Tensor) -> Residuals:
+        value = projected[:, self._axes, self._marks] - self._targets
+        direction = torch.eye(3).to(projected)[self._axes].expand(len(projected), -1, -1)
+        scale = torch.full_like(value, LANDMARK_SCALE_M)
+        return Residuals(self._marks.expand_as(value), direction, value, self._landmark_precision, scale)
 
-    def gaps(self, ease: Tensor, seen: Tensor, matched: Tensor) -> Residuals:
-        """How far the body and its clothes reach beyond each point of the outline."""
+    def gaps(self, ease: Tensor, projected: Tensor, matched: Tensor) -> Residuals:
+        """How far the body plus its clothing ease reaches beyond each outline point, along its normal."""
         regions = self.rig.points.regions[matched]
         place, normal = self._outline.split(2, -1)
-        value = ((_pick(seen[:, :2], matched).mT - place) * normal).sum(-1) + (regions @ ease[..., None])[
-            ..., 0
-        ]
-        knee = torch.where(value > 0, self._spill_knee, self._slack_knee)
-        return Residuals(
-            matched, pad(normal, (0, 1)), value, (regions @ self._noise[..., None])[..., 0] ** -2, knee
-        )
+        skin_gap = ((_gather(projected[:, :2], matched).mT - place) * normal).sum(-1)
+        value = skin_gap + (regions @ ease[..., None])[..., 0]
+        scale = torch.where(value > 0, self._spill_scale, self._slack_scale)
+        precision = (regions @ self._outline_sd[..., None])[..., 0] ** -2
+        return Residuals(matched, pad(normal, (0, 1)), value, precision, scale)
 
-    def _spill(self, seen: Tensor, rim: Tensor) -> Residuals:
-        """How far the bare skin sticks out of the mask, which no clothes can explain."""
-        places = _pick(seen[:, :2], rim).mT
-        outside, worst = self._distance(places).topk(SPILL_POINTS, sorted=False)
+    def _spill(self, projected: Tensor, contour: Tensor) -> Residuals:
+        """How far the bare skin sticks out of the mask, which no clothing can explain."""
+        places = _gather(projected[:, :2], contour).mT
+        outside, worst = self._distance_to_mask(places).topk(SPILL_POINTS, sorted=False)
         places = places.gather(1, worst[..., None].expand(-1, -1, 2))
-        steps = torch.eye(2).to(seen) * EXTENT / GRID
-        slope = torch.stack([self._distance(places + s) - self._distance(places - s) for s in steps], -1)
-        along = pad(normalize(slope, dim=-1, eps=1e-3), (0, 1))
-        stiffness = (outside > 0) / self._spill_sd**2
-        return Residuals(rim.gather(1, worst), along, outside, stiffness, self._spill_knee.expand_as(outside))
+        steps = torch.eye(2).to(projected) * EXTENT / GRID
+        slope = [self._distance_to_mask(places + s) - self._distance_to_mask(places - s) for s in steps]
+        direction = pad(normalize(torch.stack(slope, -1), dim=-1, eps=1e-3), (0, 1))
+        precision, scale = (outside > 0) / self._spill_sd**2, self._spill_scale.expand_as(outside)
+        return Residuals(contour.gather(1, worst), direction, outside, precision, scale)
 
-    def _distance(self, places: Tensor) -> Tensor:
-        found = grid_sample(
-            self._distances, places[:, None] / EXTENT, align_corners=False, padding_mode="border"
-        )
-        return found[:, 0, 0]
+    def _distance_to_mask(self, places: Tensor) -> Tensor:
+        grid = places[:, None] / EXTENT
+        return grid_sample(self._distances, grid, align_corners=False, padding_mode="border")[:, 0, 0]
 
 
-def _derivatives(
-    points: Points, bones: Bones, own: Tensor, index: Tensor, at: Tensor, along: Tensor
+def jacobian(
+    points: Points, bones: Bones, params: Tensor, index: Tensor, at: Tensor, direction: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
-    """Of `along` . project(position), by the pose, the camera and the shape."""
-    camera = own[:, CAMERA]
-    size = _magnification(at[..., 2], camera)[..., None]
-    outward = size * (along[..., :2] * at[..., :2]).sum(-1, keepdim=True)
-    approach = outward * size / camera[:, None, 2:3].exp()
-    in_space = torch.cat([size * along[..., :2], along[..., 2:] + approach * camera[:, None, 3:]], -1)
-    axes = _left_jacobian(own[:, POSE].unflatten(1, (-1, 3)))
-    axes[:, 1:] = bones.turned[:, PARENTS[1:]] @ axes[:, 1:]
+    """Derivatives of `direction` . project(point) by pose, camera and shape: (pictures, residuals, n) each.
+
+    `index` says which points, and `at` (pictures, residuals, 3) where they are now.
+    """
+    camera = params[:, CAMERA]
+    zoom = _magnification(at[..., 2], camera)[..., None]
+    d_log_zoom = zoom * (direction[..., :2] * at[..., :2]).sum(-1, keepdim=True)
+    d_near = d_log_zoom * zoom / camera[:, None, 2:3].exp()  # by the product of depth and 1 / distance
+    d_point = torch.cat([zoom * direction[..., :2], direction[..., 2:] + d_near * camera[:, None, 3:]], -1)
+    axes = _left_jacobian(params[:, POSE].unflatten(1, (-1, 3)))
+    axes[:, 1:] = bones.rotations[:, PARENTS[1:]] @ axes[:, 1:]
     return (
-        points.by_pose(bones, axes, index, at, in_space),
-        torch.cat([along[..., :2], outward, approach * at[..., 2:]], -1),
-        points.by_shape(bones, index, in_space),
+        points.pose_jacobian(bones, axes, index, at, d_point),
+        torch.cat([direction[..., :2], d_log_zoom, d_near * at[..., 2:]], -1),
+        points.shape_jacobian(bones, index, d_point),
     )
 
 
 def _left_jacobian(vectors: Tensor) -> Tensor:
-    """The axes about which a rotation turns when each part of its rotation vector grows."""
+    """The left Jacobian of SO(3): column k is the axis of the turn made by raising a rotation vector's k."""
     angle = vectors.norm(dim=-1).clamp(min=1e-4)[..., None, None]
     eye = torch.eye(3).to(vectors).expand(*vectors.shape, 3)
     cross = torch.linalg.cross(eye, vectors[..., None, :].expand_as(eye))

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from models.body import skeleton
-from models.body.fit.assumptions import LANDMARKS, REGIONS
+from models.body.fit.priors import LANDMARKS, REGIONS
 from models.body.model import BodyModel
 from models.body.render import vertex_normals
 from models.body.skeleton import JOINTS, PARENTS
@@ -22,16 +22,11 @@ SPACING_M = 0.028  # between points of the skin: the outline of a limb is then r
 class Bones:
     """The skeletons of a batch of bodies, each with its pelvis at the origin."""
 
-    coefficients: Tensor
-    """(bodies, 1 + betas): a one, and then the shape."""
-    local: Tensor
-    """(bodies, 24, 3, 3): each joint's rotation against its parent."""
-    turned: Tensor
-    """The same against the camera."""
-    positions: Tensor
-    """(bodies, 24, 3)"""
-    shifts: Tensor
-    """(bodies, 24, 3, 1 + betas): a bone takes v to turned @ v + shifts @ coefficients."""
+    coefficients: Tensor  # (bodies, 1 + betas): a one, and then the shape coefficients
+    local_rotations: Tensor  # (bodies, 24, 3, 3): each joint's rotation relative to its parent
+    rotations: Tensor  # (bodies, 24, 3, 3): each joint's rotation relative to the camera
+    positions: Tensor  # (bodies, 24, 3): each joint's position, in metres
+    shifts: Tensor  # (bodies, 24, 3, 1 + betas): a bone moves v to rotations @ v + shifts @ coefficients
 
 
 class Points:
@@ -45,18 +40,18 @@ class Points:
         self._blend_shapes = shape.permute(2, 1, 0).flatten(1)
         self._posedirs = posedirs.mT.flatten(1) if posedirs.any() else None
         self._normals = normals.T.contiguous()
-        below = torch.eye(JOINTS).to(weights)
+        descendants = torch.eye(JOINTS).to(weights)
         for joint in range(JOINTS - 1, 0, -1):
-            below[PARENTS[joint]] += below[joint]
-        self._reach = (weights @ below.T).repeat_interleave(3, 1)
+            descendants[PARENTS[joint]] += descendants[joint]
+        self._moved_by = (weights @ descendants.T).repeat_interleave(3, 1)
         self.regions = torch.stack([weights[:, joints].sum(1) for joints in REGIONS.values()], 1)
 
-    def place(self, bones: Bones) -> tuple[Tensor, Tensor]:
-        """Positions and normals, each (bodies, 3, points)."""
+    def posed(self, bones: Bones) -> tuple[Tensor, Tensor]:
+        """The posed points' positions and normals, each (bodies, 3, points)."""
         rest = bones.coefficients @ self._blend_shapes
         if self._posedirs is not None:
-            rest += (bones.local[:, 1:] - torch.eye(3).to(rest)).flatten(1) @ self._posedirs
-        moves = torch.cat([bones.turned, bones.shifts @ bones.coefficients[:, None, :, None]], -1)
+            rest += (bones.local_rotations[:, 1:] - torch.eye(3).to(rest)).flatten(1) @ self._posedirs
+        moves = torch.cat([bones.rotations, bones.shifts @ bones.coefficients[:, None, :, None]], -1)
         blended = (moves.permute(3, 0, 2, 1).flatten(0, 2) @ self.weights.T).unflatten(0, (4, -1, 3))
         rest = rest.unflatten(1, (3, 1, -1))
         positions = torch.addcmul(blended[3], blended[0], rest[:, 0])
@@ -66,19 +61,20 @@ class Points:
             normals.addcmul_(blended[axis], self._normals[axis])
         return positions, normals
 
-    def by_pose(self, bones: Bones, axes: Tensor, index: Tensor, at: Tensor, along: Tensor) -> Tensor:
-        """Derivatives (bodies, rows, 72) of `along` . position, for the points `index`, which are `at`.
+    def pose_jacobian(self, bones: Bones, axes: Tensor, index: Tensor, at: Tensor, along: Tensor) -> Tensor:
+        """Derivatives (bodies, rows, 72) of each point's position along a direction, by the pose.
 
-        axes: (bodies, 24, 3, 3), whose columns are what each pose parameter turns about. A point is taken
-        to turn with all its bones from where it is now, and its pose blend shapes to stay as they are.
+        index: (bodies, rows) says which points. at, along: (bodies, rows, 3) are positions and directions.
+        axes: (bodies, 24, 3, 3), whose columns are the axes of the pose parameters. It is exact for a point
+        on one bone. A blended point is taken to turn from where it is now, with fixed pose blend shapes.
         """
         moments = torch.linalg.cross(bones.positions[..., None].expand_as(axes), axes, dim=2)
         twists = torch.cat([axes, moments], 2).transpose(1, 2).flatten(2)
-        return (torch.cat([torch.linalg.cross(at, along), along], -1) @ twists).mul_(self._reach[index])
+        return (torch.cat([torch.linalg.cross(at, along), along], -1) @ twists).mul_(self._moved_by[index])
 
-    def by_shape(self, bones: Bones, index: Tensor, along: Tensor) -> Tensor:
-        """Derivatives (bodies, rows, betas) of `along` . position, for the points `index`."""
-        blended = self.weights[index] @ torch.cat([bones.turned, bones.shifts[..., 1:]], -1).flatten(2)
+    def shape_jacobian(self, bones: Bones, index: Tensor, along: Tensor) -> Tensor:
+        """Derivatives (bodies, rows, betas) of each point's position along a direction, by the shape."""
+        blended = self.weights[index] @ torch.cat([bones.rotations, bones.shifts[..., 1:]], -1).flatten(2)
         pulled = (along[..., None] * blended.unflatten(2, (3, -1))).sum(2)
         return (pulled[..., :3, None] * self.shape[..., 1:][index]).sum(2) + pulled[..., 3:]
 
@@ -96,7 +92,7 @@ class Rig:
             for mark in LANDMARKS
         ]
         self.kept = [*self.marks, *(JOINTS + self.skin).tolist()]
-        """Each point's place among the model's joints and then its vertices."""
+        """Each point's index into the model's joints followed by its vertices."""
         shape = torch.cat([model.joints, model.shape])
         weights = torch.cat([torch.eye(JOINTS).to(shape), model.smpl.lbs_weights.double()])
         posedirs = pad(model.smpl.posedirs.unflatten(1, (-1, 3)), (0, 0, JOINTS, 0))
@@ -110,12 +106,13 @@ class Rig:
         self._offsets = model.joints - model.joints[[skeleton.PELVIS, *PARENTS[1:]]]
 
     def bones(self, local: Tensor, betas: Tensor) -> Bones:
-        turned, linear = [local[:, 0]], [self._offsets[0].expand(len(local), -1, -1)]
+        """Forward kinematics, from rotations relative to each parent joint (bodies, 24, 3, 3)."""
+        chained, linear = [local[:, 0]], [self._offsets[0].expand(len(local), -1, -1)]
         for joint in range(1, JOINTS):
             parent = PARENTS[joint]
-            linear.append(linear[parent] + turned[parent] @ self._offsets[joint])
-            turned.append(torch.bmm(turned[parent], local[:, joint]))
-        rotations, positions = torch.stack(turned, 1), torch.stack(linear, 1)
+            linear.append(linear[parent] + chained[parent] @ self._offsets[joint])
+            chained.append(torch.bmm(chained[parent], local[:, joint]))
+        rotations, positions = torch.stack(chained, 1), torch.stack(linear, 1)
         coefficients = pad(betas, (1, 0), value=1.0)
         placed = (positions * coefficients[:, None, None]).sum(-1)
         return Bones(coefficients, local, rotations, placed, positions - rotations @ self.model.joints)

@@ -1,4 +1,4 @@
-"""Where a fit begins. A picture that can be read in two ways gets two starts, and keeps the better end."""
+"""Initial poses and cameras. A picture with an ambiguous facing gets several, and the best fit is kept."""
 
 import functools
 from itertools import product
@@ -8,8 +8,9 @@ import numpy as np
 import roma
 import torch
 
-from models.body.fit.assumptions import LANDMARKS, PHOTO, SILHOUETTE, Floats
+from models.arrays import Floats
 from models.body.fit.objective import project
+from models.body.fit.priors import LANDMARKS, PHOTO, SILHOUETTE
 from models.body.fit.rig import Rig
 from models.body.fit.solver import Start
 from models.body.fit.view import EXTENT, GRID, HIP_SHARE, STATURE, View
@@ -21,27 +22,27 @@ ARM_LIFTS = (-0.12, 0.1, 0.35, 0.6, 0.9, 1.25)  # radians out from standing: fro
 LEG_SPREADS = (0.0, 0.1, 0.2)
 OVERHANGS = (0.02, 0.08, 0.15, 0.25, 0.4)  # how much of a figure that runs off the picture may be missing
 STRIDE = 4  # every fourth point of the skin is enough to choose a stance
-DOUBT = 10.0  # the loss by which a reading must win, if it goes against the network or the stated view
+PENALTY = 10.0  # added to the loss of a hypothesis that contradicts the pose network or the stated view
 
 
-class Reading(NamedTuple):
+class Hypothesis(NamedTuple):
     start: Start
-    mirrored: bool = False
-    handicap: float = 0.0
+    mirrored: bool = False  # whether the pose network's left and right are exchanged
+    penalty: float = 0.0
 
 
-def readings(rig: Rig, view: View, side: str | None) -> list[Reading]:
-    """`side` is front, side or back, where the source says from where the picture was taken."""
+def hypotheses(rig: Rig, view: View, side: str | None) -> list[Hypothesis]:
+    """The starts to try for one picture. `side` is front, side or back, if the source says which."""
     if view.is_silhouette:
-        return [Reading(_nearest_stance(rig, view, yaw)) for yaw in YAWS[side]]
+        return [Hypothesis(_nearest_stance(rig, view, yaw)) for yaw in YAWS[side]]
     given, swapped = (_by_landmarks(rig, each) for each in (view, view.mirrored()))
     faces_away = abs(given.pose[0, 1]) > np.pi / 2
     if not faces_away and side != "back":
-        return [Reading(given)]
+        return [Hypothesis(given)]
     # The network mistakes front for back when it makes out no face, which happens more on dark skin.
     if side == ("front" if faces_away else "back"):
-        return [Reading(given, handicap=DOUBT), Reading(swapped, mirrored=True)]
-    return [Reading(given), Reading(swapped, mirrored=True, handicap=DOUBT)]
+        return [Hypothesis(given, penalty=PENALTY), Hypothesis(swapped, mirrored=True)]
+    return [Hypothesis(given), Hypothesis(swapped, mirrored=True, penalty=PENALTY)]
 
 
 def _by_landmarks(rig: Rig, view: View) -> Start:
@@ -49,16 +50,16 @@ def _by_landmarks(rig: Rig, view: View) -> Start:
     leftward = np.sum([at[left] - at[right] for left, right in (SHOULDERS, HIPS)], axis=0)
     pose = rig.model.standing.copy()
     pose[0, 1] = np.arctan2(-leftward[2], leftward[0])
-    return Start(view, pose, np.array([0, 0, 0, PHOTO.nearness[0]]))
+    return Start(view, pose, np.array([0, 0, 0, PHOTO.inverse_depth[0]]))
 
 
 def _nearest_stance(rig: Rig, view: View, yaw: float) -> Start:
-    """Of the standing poses, the one that sticks least out of the mask and leaves least of it bare."""
+    """Of the standing poses, the one that sticks least out of the mask and comes nearest to its outline."""
     poses, cameras, places = _stances(rig, yaw, OVERHANGS if view.runs_off_below else (0.0,))
     column, row = ((places / EXTENT + 1) * GRID / 2).long().clamp(0, GRID - 1).unbind(-1)
     spill = view.distances[row, column].clip(0).mean(1)
-    bare = torch.cdist(torch.tensor(view.outline[None, :, :2]), places).amin(2).mean(1).numpy()
-    best = np.argmin(spill + bare)
+    uncovered = torch.cdist(torch.tensor(view.outline[None, :, :2]), places).amin(2).mean(1).numpy()
+    best = np.argmin(spill + uncovered)
     return Start(view, poses[best], cameras[best])
 
 
@@ -71,9 +72,9 @@ def _stances(rig: Rig, yaw: float, overhangs: tuple[float, ...]) -> tuple[Floats
     turns[:, 0, 1] = yaw
     turns[:, SHOULDERS + HIPS + ANKLES, 2] = np.column_stack([lift, -lift, spread, -spread, -spread, spread])
     local = roma.rotvec_to_rotmat(rig.model.tensor(turns)) @ rig.standing
-    positions = rig.points.place(rig.bones(local, local.new_zeros(len(local), BETAS)))[0]
+    positions = rig.points.posed(rig.bones(local, local.new_zeros(len(local), BETAS)))[0]
     positions = positions[..., len(LANDMARKS) :: STRIDE].cpu()
-    cameras = positions.new_tensor([0, 0, 0, SILHOUETTE.nearness[0]]).repeat(len(local), 1)
+    cameras = positions.new_tensor([0, 0, 0, SILHOUETTE.inverse_depth[0]]).repeat(len(local), 1)
     low, high = project(positions, cameras)[:, 1].aminmax(dim=1)
     scale = STATURE * torch.tensor(1 + overhang) / (high - low)
     cameras[:, 1], cameras[:, 2] = STATURE * (1 - HIP_SHARE) - scale * high, scale.log()

@@ -1,4 +1,4 @@
-"""One picture as a fit sees it: landmarks and an outline, in a frame of roughly metres with y up."""
+"""A picture's landmarks and outline, in the fit's frame: origin at the hips, y up, roughly in metres."""
 
 from dataclasses import dataclass, replace
 
@@ -6,15 +6,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from models.body.fit.assumptions import LANDMARKS, Floats
+from models.arrays import Floats
+from models.body.fit.priors import LANDMARKS
 from models.images.landmarks import ANKLES, EYES, HIPS, OPPOSITE, SHOULDERS, Pose
 
 OUTLINE_POINTS = 320  # with half as many, which ones are picked moves a girth by a centimetre
-GRID = 160  # cells across the map of distances
-EXTENT = 1.15  # the map reaches this far from the hips, each way
-EYES_TO_ANKLES = 1.48  # of an average woman, like the next two
-STATURE = 1.68
-HIP_SHARE = 0.53
+GRID = 160  # cells across the mask's signed distance map
+EXTENT = 1.15  # metres that the map reaches from the hips, each way
+EYES_TO_ANKLES = 1.48  # metres, for an average woman: it sets the frame's scale for a photo
+STATURE = 1.68  # metres, for the same woman: it sets the scale for a silhouette
+HIP_SHARE = 0.53  # the height of her hips, as a share of her stature
 SMOOTHING = 0.012  # the outline is averaged over this length each way, which takes out the pixels' steps
 MIN_VISIBILITY = 0.2  # a hidden landmark is still a fair guess
 
@@ -25,7 +26,7 @@ _SWAPPED = [_DETECTED.index(OPPOSITE[detected]) for detected in _DETECTED]
 @dataclass(frozen=True)
 class View:
     is_silhouette: bool
-    runs_off_below: bool
+    runs_off_below: bool  # whether the mask touches the bottom of the picture
     landmarks: Floats
     """(landmarks, 3): x, y, and the distance towards the camera."""
     visibility: Floats
@@ -67,7 +68,7 @@ def view_of(pose: Pose) -> View:
         origin = pixels[HIPS].mean(0)
         leg = np.linalg.norm(pixels[HIPS] - pixels[ANKLES], axis=1).max()
         unit = float(np.linalg.norm(pixels[EYES].mean(0) - origin) + leg) / EYES_TO_ANKLES
-        # The network has everybody lean forward, so depths above the hips count from the shoulders.
+        # The pose network tilts everybody forward, so depths above the hips are taken from the shoulders.
         towards = pose.world[SHOULDERS, 2].mean() - pose.world[:, 2]
         towards[HIPS] = -pose.world[HIPS, 2]
         landmarks = np.column_stack([(pixels - origin) / unit * [1, -1], towards])[_DETECTED]

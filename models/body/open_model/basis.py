@@ -1,4 +1,4 @@
-"""Anny's adult woman as a linear model with many directions, on SMPL's skeleton."""
+"""The adult woman of Anny, an open parametric body, as a linear shape model on SMPL's skeleton."""
 
 from dataclasses import dataclass
 
@@ -89,9 +89,9 @@ KEYPOINTS = {
     "RSmallToe": "right_small_toe",
     "RHeel": "right_heel",
 }
-SWELLING_M = 0.08  # how far up and down one swelling reaches
-SWELLING_SHARE = 0.015  # and its spread, as a share of the girth
-PLAIN_RADIUS_M = 0.025  # around the tip of each breast
+SWELLING_M = 0.08  # how far up and down one swelling (a local widening of the trunk or legs) reaches
+SWELLING_SHARE = 0.015  # the standard deviation of one swelling, as a share of the girth
+PLAIN_RADIUS_M = 0.025  # the mesh is smoothed this far around the tip of each breast
 SMOOTHING_PASSES = 20
 
 
@@ -193,7 +193,7 @@ def _swellings(mean: Tensor, rest: Tensor, weights: Tensor) -> Tensor:
 
 
 def _plain(shape: Tensor, joints: Tensor, weights: Tensor, faces: Tensor) -> Tensor:
-    """Smooth the breasts, as a mannequin's are, and every direction, whose creases a large body magnifies."""
+    """Smooth the breasts, as on a mannequin, and each shape direction, which would crease a large body."""
     mean = shape[..., 0]
     tips = mean[bust_point(mean, joints[..., 0], weights)] * mean.new_tensor([[1, 1, 1], [-1, 1, 1]])
     breasts = torch.cdist(mean, tips).amin(1) < PLAIN_RADIUS_M

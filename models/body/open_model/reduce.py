@@ -21,7 +21,7 @@ WIDENINGS = (
     (0, 0.5, -1, 1),  # hourglass
     (0, 3.5, 3, -1.5),  # fuller above or below
 )
-# What the ten directions must keep, against the shape of the surface: the weight of 1 cm, or 1 kg, of each.
+# In choosing the ten principal directions, the weight of 1 cm (or 1 kg) of each measurement.
 KEPT = {
     "height": 3.0,
     "bust": 1.0,
@@ -34,12 +34,13 @@ KEPT = {
     "inseam": 0.7,
     "weight": 1.0,
 }
-SURFACE = 600.0  # the same for 1 m of the skin's mean movement in and out
-SLIDING = 0.15  # and the share of that for movement along it
+SURFACE = 600.0  # the weight of 1 m of the skin's mean movement along its normal
+SLIDING = 0.15  # the weight of movement along the skin, as a share of SURFACE
 JOINT_VERTICES = 300
 
 
 def widen(basis: Basis) -> Basis:
+    """Add the variation in WIDENINGS to the population that the model describes."""
     size = basis.shape.shape[-1] - 1
     rows = tape_of(basis)(basis.shape.new_zeros(1, size), WIDENED)[1][0]
     more = torch.linalg.pinv(rows) @ rows.new_tensor(WIDENINGS).T

@@ -25,9 +25,9 @@ COLUMNS = {
     "inseam": "crotchheight",
     "weight": "weightkg",
 }
-NOISE, OTHER_NOISE = 0.4, 0.7  # cm or kg: how closely the tape's own measures are met, and the others
+NOISE, OTHER_NOISE = 0.4, 0.7  # standard deviations in cm or kg: of the measures in COLUMNS, and of the rest
 WAIST_SHARE, WAIST_NOISE = 0.915, 1.0  # the survey has no natural waist: it is assumed from the navel
-# Callipers press into the flesh: as given, these are too small for the girths around them.
+# Callipers press into the flesh, so these columns are too small for their girths, and get PRESS_CM added.
 PRESSED, PRESS_CM = ("waistbreadth", "waistdepth", "hipbreadth", "buttockdepth"), 0.9
 ROUNDS = 3  # of laying the tape on the mean body, fitting each woman, and learning from the fits
 STEPS = 3
@@ -71,15 +71,15 @@ def _fit_each(basis: Basis, survey: Mapping[str, Tensor]) -> tuple[Tensor, Tenso
     fits = targets.new_zeros(len(targets), basis.shape.shape[-1] - 1)
     for _ in range(STEPS):
         values, gradients = tape(fits, names)
-        misses, gradients = (values - targets) / noise, gradients / noise[:, None]
-        misses[:, -len(relative) :] -= misses[:, -len(relative) :].mean(0)
+        residuals, gradients = (values - targets) / noise, gradients / noise[:, None]
+        residuals[:, -len(relative) :] -= residuals[:, -len(relative) :].mean(0)
         precision = gradients.mT @ gradients + torch.eye(fits.shape[1])
-        fits = fits - torch.linalg.solve(precision, fits + (gradients * misses[..., None]).sum(1))
+        fits = fits - torch.linalg.solve(precision, fits + (gradients * residuals[..., None]).sum(1))
     return fits, torch.linalg.inv(precision).mean(0)
 
 
 def _more_gauges(basis: Basis, tape: Tape) -> tuple[dict[str, Gauge], dict[str, Gauge]]:
-    """More of the survey's columns: those that the mesh has too, and those that it only varies with."""
+    """Gauges for more of the survey's columns: those measured exactly, and those up to a constant offset."""
     shape, joints = basis.shape, basis.joints
     mean, rest = shape[..., 0], joints[..., 0]
     left_leg, left_arm = tape.trunk & (mean[:, 0] > 0), ~tape.trunk & (mean[:, 0] > 0)

@@ -37,7 +37,7 @@ def test_the_fit_poses_its_points_as_smplx_does_with_pose_blend_shapes(arrays, o
     model, random = load_model(official), np.random.default_rng(0)
     betas, pose = random.normal(size=(1, 10)), random.normal(0, 0.3, (1, 24, 3))
     rig = rig_of(model)
-    placed = rig.points.place(rig.bones(roma.rotvec_to_rotmat(model.tensor(pose)), model.tensor(betas)))[0]
+    placed = rig.points.posed(rig.bones(roma.rotvec_to_rotmat(model.tensor(pose)), model.tensor(betas)))[0]
     vertices, joints = (part[0] for part in model.posed(betas, pose))
     assert placed[0].T.numpy() == pytest.approx(np.r_[joints, vertices][rig.kept] - joints[0], abs=1e-4)
     assert np.abs(load_model(tmp_path / "rigid.npz").posed(betas, pose)[0][0] - vertices).max() > 0.003

@@ -1,11 +1,11 @@
-"""What a fit takes for granted: how good each landmark is, how people stand, and how clothes hang."""
+"""The priors of the body fit: the accuracy of each landmark, how people stand, and how clothes hang."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from models.arrays import Floats
 from models.body.skeleton import (
     ANKLES,
     COLLARS,
@@ -24,17 +24,12 @@ from models.body.skeleton import (
 )
 from models.images import landmarks as blaze
 
-Floats = NDArray[np.floating]
-
 
 class Landmark(NamedTuple):
-    detected: int
-    """Its number in BlazePose."""
-    point: int | str
-    """The joint, or the name of the vertex, that it marks."""
-    sd: float
-    """How far off it usually is in the picture, in metres."""
-    depth_sd: float = np.inf
+    detected: int  # its index among BlazePose's landmarks
+    point: int | str  # the joint, or the name of the vertex, that it marks on the body model
+    sd: float  # the standard deviation of its error in the picture, in metres
+    depth_sd: float = np.inf  # the same in depth; infinite where the detected depth is not used
 
 
 LANDMARKS = (
@@ -56,8 +51,9 @@ LANDMARKS = (
     ),
     Landmark(blaze.NOSE, "nose", 0.015),
 )
-LANDMARK_KNEE_M = 0.06  # a landmark that is further off than this pulls less and less
+LANDMARK_SCALE_M = 0.06  # the Cauchy scale: a landmark further off than this is treated as an outlier
 
+# The parts of the body that each have their own clothing ease, and the joints whose skin they cover.
 REGIONS = {
     "head": [NECK, HEAD],
     "chest": [SPINE[2], *COLLARS],
@@ -71,58 +67,60 @@ REGIONS = {
     "hands": WRISTS + FINGERS,
 }
 
-# Each picture's own unknowns, as one vector.
+# The layout of `params`, the vector of one picture's unknowns: rotation vectors, the camera, clothing ease.
 POSE = slice(0, 3 * JOINTS)
 CAMERA = slice(POSE.stop, POSE.stop + 4)
 EASE = slice(CAMERA.stop, CAMERA.stop + len(REGIONS))
 
 
 @dataclass(frozen=True)
-class Assumptions:
+class Priors:
     """The priors of one kind of picture. Lengths are in metres, and angles in radians."""
 
-    sway: list[tuple[list[int], float | tuple[float, float, float]]]
-    """How far joints turn from standing, about x, y and z. The pelvis turns against the camera."""
+    joint_sd: list[tuple[list[int], float | tuple[float, float, float]]]
+    """Standard deviations of joint angles about x, y and z, from standing. The pelvis's are to the camera."""
     symmetry: float
     """The correlation between the turns of a left joint and its mirror image."""
-    nearness: tuple[float, float]
-    """The mean and the spread of 1 / distance."""
+    inverse_depth: tuple[float, float]
+    """The mean and standard deviation of 1 / (distance to the camera)."""
     ease: dict[str, tuple[float, float, float]]
-    """By region: how far the outline stands off the skin, its spread, and one outline point's noise.
+    """By region: the mean and standard deviation of the gap from skin to outline, and one point's noise.
 
     Neighbouring points err together, as along one fold, so the noise is set well above that of a pixel.
     """
-    garments: list[tuple[list[str], float]]
-    """Regions whose ease rises and falls together, and by how much."""
-    slack_knee: float
-    """An outline that stands off further than this is a fold or a bag, and pulls less and less."""
-    spill_knee: float
-    """The same for a body that reaches beyond the outline."""
+    shared_ease: list[tuple[list[str], float]]
+    """Regions that one garment covers, and the standard deviation of the ease that they share."""
+    slack_scale: float
+    """The Cauchy scale for an outline outside the clothed body: a larger gap is taken for a fold or a bag."""
+    spill_scale: float
+    """The Cauchy scale for spill, which is a body that reaches beyond the outline."""
     spill_sd: float
-    """How far the skin may stick out of the mask."""
+    """The standard deviation of how far bare skin sticks out of the mask."""
     bias_sd: float
-    """The error in each shape coefficient that no number of such pictures averages away."""
+    """The systematic error in each shape coefficient, which more pictures do not average away."""
 
-    def prior(self) -> tuple[Floats, Floats]:
-        """The mean and the precision matrix of a picture's own unknowns."""
-        sway = np.full((JOINTS, 3), 0.02)
-        for joints, sd in self.sway:
-            sway[joints] = sd
+    def gaussian(self) -> tuple[Floats, Floats]:
+        """The mean and the precision matrix of `params`."""
+        joint_sd = np.full((JOINTS, 3), 0.02)
+        for joints, sd in self.joint_sd:
+            joint_sd[joints] = sd
         ease, ease_sd, _ = np.array([self.ease[region] for region in REGIONS]).T
-        covariance = np.diag(np.concatenate([sway.ravel(), [1, 1, 1, self.nearness[1]], ease_sd]) ** 2)
+        covariance = np.diag(
+            np.concatenate([joint_sd.ravel(), [1, 1, 1, self.inverse_depth[1]], ease_sd]) ** 2
+        )
         for left, right in (HIPS, KNEES, ANKLES, COLLARS, SHOULDERS, ELBOWS, WRISTS):
-            shared = np.diag(self.symmetry * sway[left] ** 2 * [1, -1, -1])
+            shared = np.diag(self.symmetry * joint_sd[left] ** 2 * [1, -1, -1])
             one, other = (slice(3 * joint, 3 * joint + 3) for joint in (left, right))
             covariance[one, other] = covariance[other, one] = shared
-        for regions, sd in self.garments:
+        for regions, sd in self.shared_ease:
             covered = sd * np.isin(list(REGIONS), regions)
             covariance[EASE, EASE] += np.outer(covered, covered)
-        mean = np.concatenate([np.zeros(CAMERA.stop - 1), self.nearness[:1], ease])
+        mean = np.concatenate([np.zeros(CAMERA.stop - 1), self.inverse_depth[:1], ease])
         return mean, np.linalg.inv(covariance)
 
 
-PHOTO = Assumptions(
-    sway=[
+PHOTO = Priors(
+    joint_sd=[
         ([PELVIS], (0.1, 1.0, 0.2)),
         (HIPS, (0.25, 0.2, 0.25)),
         (KNEES, (0.3, 0.05, 0.04)),
@@ -133,7 +131,7 @@ PHOTO = Assumptions(
         (ELBOWS, 0.8),
     ],
     symmetry=0.0,
-    nearness=(0.25, 0.08),
+    inverse_depth=(0.25, 0.08),
     ease={
         "head": (0.015, 0.02, 0.104),
         "chest": (0.008, 0.008, 0.031),
@@ -146,19 +144,19 @@ PHOTO = Assumptions(
         "forearms": (0.004, 0.005, 0.039),
         "hands": (0.005, 0.02, 0.13),
     },
-    garments=[
+    shared_ease=[
         (["chest", "waist", "hips", "upper arms", "forearms"], 0.012),
         (["waist", "hips", "thighs"], 0.012),
     ],
-    slack_knee=0.012,
-    spill_knee=0.03,
+    slack_scale=0.012,
+    spill_scale=0.03,
     spill_sd=0.03,
     bias_sd=0.4,
 )
 
 # A silhouette is taken to be posed for measuring: upright, limbs straight, in close-fitting clothes.
-SILHOUETTE = Assumptions(
-    sway=[
+SILHOUETTE = Priors(
+    joint_sd=[
         ([PELVIS], (0.15, 0.06, 0.05)),
         (HIPS, (0.08, 0.2, 0.25)),
         (KNEES, (0.06, 0.03, 0.04)),
@@ -170,7 +168,7 @@ SILHOUETTE = Assumptions(
         (ELBOWS + WRISTS, 0.25),
     ],
     symmetry=0.9,
-    nearness=(0.45, 0.15),
+    inverse_depth=(0.45, 0.15),
     ease={
         "head": (0.012, 0.008, 0.025),
         "chest": (0.002, 0.003, 0.014),
@@ -183,9 +181,9 @@ SILHOUETTE = Assumptions(
         "forearms": (0.002, 0.004, 0.021),
         "hands": (0.002, 0.015, 0.07),
     },
-    garments=[(list(REGIONS), 0.001)],
-    slack_knee=0.015,
-    spill_knee=0.015,
+    shared_ease=[(list(REGIONS), 0.001)],
+    slack_scale=0.015,
+    spill_scale=0.015,
     spill_sd=0.02,
     bias_sd=0.25,
 )
