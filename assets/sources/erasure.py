@@ -26,7 +26,7 @@ def erase_forgotten(home: Home) -> None:
     tombstones = Tombstones.of(home)
     if tombstones.progress != "recorded":
         return
-    from crawlers.spiders.crawl import erase_pages
+    from crawlers.spiders.erasure import erase_pages
 
     # Nothing publishes until the catalogue, and so every stage that read her, has been made again.
     home.results.discard(catalogue.name)

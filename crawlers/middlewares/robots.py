@@ -1,7 +1,6 @@
 """Obeys robots.txt as RFC 9309 has it. Scrapy's own middleware allows everything when it fails to load."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from typing import Self
 
 from protego import Protego
@@ -10,46 +9,52 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawlers.middlewares.address_guard import RefusedError
-from crawlers.spiders.fetch.messages import Answer, Failure, Order
+from crawlers.middlewares.errors import FetchError, as_fetch_error
 
 PRODUCT_TOKEN = "Dressform"
-_LARGEST_BYTES = 5 * 10**6  # ten times what the RFC asks for
+_MAX_BYTES = 5 * 10**6  # ten times what the RFC asks for
 
 
-class Robots:
-    """A downloader middleware. It reads each origin's file once, and answers requests for it from memory."""
+def parse_robots(body: bytes) -> Protego:
+    return Protego.parse(body.decode("utf-8-sig", "replace"))
 
-    def __init__(self, download: Callable[[Order], Awaitable[Answer | Failure]]) -> None:
-        self._download = download
-        self._files: dict[str, asyncio.Task[tuple[Protego, bytes] | Failure]] = {}
+
+class RobotsMiddleware:
+    """Downloads each origin's robots.txt once, and answers a spider's own request for it from memory."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._files: dict[str, asyncio.Task[tuple[Protego, bytes] | FetchError]] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler.spider.download)  # type: ignore[union-attr]
+        return cls(crawler)
 
     async def process_request(self, request: Request) -> Response | None:
-        if not request.meta["order"].crawled:
+        if request.meta.get("dont_obey_robotstxt"):
             return None
         parts = urlparse_cached(request)
         url = f"{parts.scheme}://{parts.netloc}/robots.txt"
         if url not in self._files:
-            self._files[url] = asyncio.create_task(self._read(url))
+            self._files[url] = asyncio.create_task(self._download(url))
         file = await self._files[url]
-        if isinstance(file, Failure):
-            raise RefusedError(f"its robots.txt is unreachable, as {file.reason}", file.trouble)
+        if isinstance(file, FetchError):
+            raise FetchError(f"its robots.txt is unreachable, as {file.reason}", file.kind)
         rules, body = file
         if request.url == url:
             return Response(url, body=body)
         if not rules.can_fetch(request.url, PRODUCT_TOKEN):
-            raise RefusedError("robots.txt disallows it", "forbidden")
+            raise FetchError("robots.txt disallows it", "disallowed")
         request.meta["crawl_delay"] = rules.crawl_delay(PRODUCT_TOKEN) or 0
         return None
 
-    async def _read(self, url: str) -> tuple[Protego, bytes] | Failure:
-        reply = await self._download(Order(url, _LARGEST_BYTES, crawled=False))
-        missing = isinstance(reply, Failure) and 400 <= (reply.status or 0) < 500 and reply.status != 429
-        if isinstance(reply, Failure) and not missing:
-            return reply
-        body = reply.body if isinstance(reply, Answer) else b""
-        return Protego.parse(body.decode("utf-8-sig", "replace")), body
+    async def _download(self, url: str) -> tuple[Protego, bytes] | FetchError:
+        request = Request(url, meta={"dont_obey_robotstxt": True, "download_maxsize": _MAX_BYTES})
+        try:
+            body = (await self._crawler.engine.download_async(request)).body
+        except Exception as raised:
+            error = as_fetch_error(raised, request)
+            if error.status == 429 or not 400 <= (error.status or 0) < 500:
+                return error
+            body = b""  # the site has no robots.txt, so everything is allowed
+        return parse_robots(body), body

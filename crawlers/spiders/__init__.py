@@ -1,1 +1,1 @@
-"""Crawling shops and celebrity sites: parsers, spiders, and the archive between them."""
+"""The Scrapy spiders for shops, celebrities and linked files, and the subprocess that they run in."""

@@ -1,4 +1,4 @@
-"""One source's archive: pages as fetched, what revalidates them, and where a killed crawl had got to."""
+"""One source's SQLite archive: its pages as fetched, their HTTP validators, and any unfinished crawl."""
 
 import hashlib
 import sqlite3
@@ -12,26 +12,33 @@ from pathlib import Path
 import brotli
 from w3lib.encoding import html_to_unicode
 
-from crawlers.spiders.fetch.messages import Answer, Validators
 from warehouse.errors import UserError
 
 FILE = "archive.sqlite"
 VERSIONS_KEPT = 12  # of each page: a quarter of weekly changes, for a fixed parser to read again
 RESUME_WITHIN_S = 12 * 3600  # of a killed crawl's last download; a daily schedule starts afresh
-COMMIT_EVERY_S = 0.1  # all that a kill can lose
 _LARGEST_SITEMAP_BYTES = 50 * 2**20  # by the protocol
+
+
+@dataclass(frozen=True, slots=True)
+class Validators:
+    """The headers that let a server answer 304. They are valid only at `url`, where any redirects ended."""
+
+    url: str
+    etag: str | None = None
+    modified: str | None = None
 
 
 @dataclass(slots=True)
 class Page:
-    """A page as the archive holds it."""
+    """One version of a page."""
 
-    url: str
-    final_url: str
+    url: str  # as it was requested
+    final_url: str  # after any redirects
     content_type: str
     body: bytes = field(repr=False)
-    evidence: str
-    earlier: "Page | None" = None  # the version that this crawl has just replaced
+    content_hash: str  # of the body, or of the first version that gave the same product
+    previous: "Page | None" = None  # the version that this crawl has just replaced
 
     def unpacked(self, limit: int) -> bytes:
         """The body, or what it holds if it is a gzip file, cut off just past `limit` bytes."""
@@ -40,28 +47,29 @@ class Page:
                 return zlib.decompressobj(wbits=31).decompress(self.body, limit + 1)
         return self.body
 
-    def words(self) -> str:
-        """All the text in which a name could be."""
+    def searchable_text(self) -> str:
+        """The URLs and the decoded body, which is everywhere that a person's name could appear."""
         text = html_to_unicode(self.content_type, self.unpacked(_LARGEST_SITEMAP_BYTES))[1]
         return f"{self.url} {self.final_url} {text}"
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """The last that was heard of an address."""
+    """The last response from one URL."""
 
     validators: Validators
-    sha256: str | None  # None once it is gone
-    resumed: bool  # heard in this very crawl, before it was killed
+    sha256: str | None  # of the body; None after a 404 or 410
+    resumed: bool  # received by the crawl that is being resumed, so there is no need to ask again
 
 
 class Archive:
+    """A context manager, which commits on exit and turns storage errors into messages for the user."""
+
     def __init__(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._path = folder / FILE
         self._db = sqlite3.connect(self._path)
         self._started = float("inf")
-        self._committed = time.monotonic()
 
     def __enter__(self) -> "Archive":
         try:
@@ -82,7 +90,7 @@ class Archive:
             raise UserError(f"{self._path} is damaged. Restore it, or delete it to fetch every page afresh.")
 
     def begin(self) -> bool:
-        """Start a crawl, or take up one that was killed a short while ago and say so."""
+        """Start a crawl. Returns True if it resumes one that was killed within `RESUME_WITHIN_S`."""
         now = time.time()
         started, last = self._db.execute(
             "SELECT max(started_at), (SELECT max(checked_at) FROM addresses) FROM crawl"
@@ -102,58 +110,52 @@ class Archive:
         ).fetchone()
         return row and Entry(Validators(*row[:3]), row[3], row[4] >= self._started)
 
-    def note(self, url: str, validators: Validators, sha256: str | None) -> None:
+    def set_entry(self, url: str, validators: Validators, sha256: str | None) -> None:
         self._db.execute(
             "INSERT INTO addresses VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE "
             "SET final_url = ?2, etag = ?3, modified = ?4, sha256 = ?5, checked_at = ?6",
             (url, validators.url, validators.etag, validators.modified, sha256, time.time()),
         )
-        if time.monotonic() - self._committed > COMMIT_EVERY_S:
-            self.commit()
 
     def commit(self) -> None:
         self._db.commit()
-        self._committed = time.monotonic()
 
     def versions(self, url: str) -> Iterator[Page]:
         """A page's versions, the latest first."""
         query = "SELECT final_url, content_type, body, evidence FROM versions WHERE url = ? ORDER BY id DESC"
-        for final_url, content_type, body, evidence in self._db.execute(query, (url,)):
-            yield Page(url, final_url, content_type, brotli.decompress(body), evidence)
+        for final_url, content_type, body, content_hash in self._db.execute(query, (url,)):
+            yield Page(url, final_url, content_type, brotli.decompress(body), content_hash)
 
     def latest(self, url: str) -> Page | None:
         return next(self.versions(url), None)
 
-    def keep(self, answer: Answer, earlier: Page | None) -> Page:
-        """Store a download, as a new version unless it repeats the `earlier` one."""
-        page = as_page(answer)
-        sha256 = page.evidence
-        if earlier and (earlier.body, earlier.final_url) == (page.body, page.final_url):
-            page = earlier
-        else:
-            packed = brotli.compress(page.body, quality=1)  # the higher levels would slow a crawl
-            self._db.execute(
-                "INSERT INTO versions (url, final_url, content_type, body, evidence) VALUES (?,?,?,?,?)",
-                (page.url, page.final_url, page.content_type, packed, page.evidence),
-            )
-            if earlier:
-                page.earlier = earlier
-                self._drop_versions(page.url, VERSIONS_KEPT, -1)
-        self.note(answer.url, answer.validators, sha256)
+    def store(self, page: Page, validators: Validators, previous: Page | None) -> Page:
+        """Store a download as a new version, and return it. If it repeats `previous`, return that instead."""
+        self.set_entry(page.url, validators, page.content_hash)
+        if previous and (previous.body, previous.final_url) == (page.body, page.final_url):
+            return previous
+        packed = brotli.compress(page.body, quality=1)  # the higher levels would slow a crawl
+        self._db.execute(
+            "INSERT INTO versions (url, final_url, content_type, body, evidence) VALUES (?,?,?,?,?)",
+            (page.url, page.final_url, page.content_type, packed, page.content_hash),
+        )
+        if previous:
+            page.previous = previous
+            self._drop_versions(page.url, VERSIONS_KEPT, -1)
         return page
 
     def supersede(self, page: Page) -> None:
         """Let a version that says nothing new, such as one with a fresh token, replace the one before."""
-        assert page.earlier
-        page.evidence = page.earlier.evidence
+        assert page.previous
+        page.content_hash = page.previous.content_hash
         self._drop_versions(page.url, 1, 1)
         self._db.execute(
             "UPDATE versions SET evidence = ?2 WHERE id = (SELECT max(id) FROM versions WHERE url = ?1)",
-            (page.url, page.evidence),
+            (page.url, page.content_hash),
         )
 
     def products(self) -> dict[str, str]:
-        """The addresses that were products when last seen, and the way that each was found."""
+        """The URLs that were products when last seen, each with the discovery method that found it."""
         return dict(self._db.execute("SELECT url, way FROM products"))
 
     def set_products(self, products: dict[str, str]) -> None:
@@ -166,18 +168,16 @@ class Archive:
         self._db.execute("DELETE FROM addresses WHERE url = ?", (url,))
 
     def erase(
-        self, address_is_hers: Callable[[str, str | None], bool], page_is_hers: Callable[[Page], bool]
+        self, matches_url: Callable[[str, str | None], bool], matches_page: Callable[[Page], bool]
     ) -> None:
-        """Remove addresses, given with their content's hash, and pages, leaving no trace in the file."""
+        """Delete each URL that matches, with its body's hash or in any version, and leave no trace."""
         for url, final_url, sha256 in self._db.execute(
             "SELECT url, final_url, sha256 FROM addresses"
         ).fetchall():
-            if address_is_hers(f"{url} {final_url}", sha256) or any(
-                map(page_is_hers, list(self.versions(url)))
-            ):
+            if matches_url(f"{url} {final_url}", sha256) or any(map(matches_page, list(self.versions(url)))):
                 self.drop(url)
         self.set_products(
-            {url: way for url, way in self.products().items() if not address_is_hers(url, None)}
+            {url: method for url, method in self.products().items() if not matches_url(url, None)}
         )
         self.commit()
         self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
@@ -190,6 +190,5 @@ class Archive:
         )
 
 
-def as_page(answer: Answer) -> Page:
-    evidence = hashlib.sha256(answer.body).hexdigest()[:32]
-    return Page(answer.url, answer.validators.url, answer.content_type, answer.body, evidence)
+def hash_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:32]

@@ -10,13 +10,11 @@ from crawlers.parsing.pages.product import Product, Rules, any_in_stock, price_o
 from crawlers.parsing.pages.reader import read_page, read_shopify
 from crawlers.parsing.pages.shopify import MALFORMED
 from crawlers.source import Limits
-from crawlers.spiders.archive import Page, as_page
-from crawlers.spiders.fetch.client import Fetcher
-from crawlers.spiders.fetch.messages import Failure, Order
+from crawlers.spiders.archive import Page
+from crawlers.spiders.crawl import download_page
 from crawlers.spiders.settings import PRESETS, ShopSource, WebSource
-from crawlers.spiders.shop.harvest import document_of
+from crawlers.spiders.shop.items import document_of
 from crawlers.spiders.shop.snapshot import sizes_of
-from crawlers.spiders.visit import give_up
 from warehouse.errors import UserError
 
 
@@ -24,7 +22,7 @@ def probe(target: str, source: ShopSource | None, contact: str | None, limits: L
     """Read a URL or a saved page as `source` would. Without one, every preset's selectors are tried."""
     on_the_web = target.lower().startswith(("http://", "https://"))
     page = (
-        _download(target, source or WebSource(), contact, limits)
+        download_page(target, source or WebSource(), contact, limits)
         if on_the_web
         else _open(Path(target), limits)
     )
@@ -44,18 +42,6 @@ def products_in(page: Page, rules: Rules) -> list[Product]:
         shop = page.final_url.partition("/products")[0]
         return [read_shopify(item, shop, rules) for item in data.get("products") or [data["product"]]]
     return [read_page(document_of(page), rules)]
-
-
-def _download(url: str, source: WebSource, contact: str | None, limits: Limits) -> Page:
-    try:
-        fetcher = Fetcher(source, contact, [url])
-    except ValueError:
-        raise UserError(f"'{url}' is not a web address.") from None
-    with fetcher:
-        (reply,) = fetcher.fetch([Order(url, limits.page_bytes)])
-    if isinstance(reply, Failure):
-        raise give_up(url, reply)
-    return as_page(reply)
 
 
 def _open(path: Path, limits: Limits) -> Page:

@@ -73,7 +73,7 @@ class Selectors(BaseModel, extra="forbid", frozen=True):
 
 
 class Preset(BaseModel, frozen=True):
-    """What is known of one shop."""
+    """Built-in settings for one known shop."""
 
     product_pattern: Pattern | None = None
     currency: str | None = None
@@ -97,7 +97,7 @@ PRESETS = {
 
 
 class WebSource(Source, frozen=True):
-    """How any site is asked."""
+    """The settings for requests, which every crawled source has."""
 
     dagster_kind: ClassVar[str] = "scrapy"
     delay: float | None = Field(

@@ -1,91 +1,72 @@
-"""Turning what was read from a shop into records."""
+"""Turning the products that the shop spider scraped into garment, size, person, wear and photo records."""
 
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from crawlers.context import SourceContext
 from crawlers.parsing.model_notes import ModelNote
 from crawlers.parsing.pages.addresses import page_key
 from crawlers.parsing.pages.product import Picture, Product, Variant, any_in_stock, price_of, stock_by_size
 from crawlers.parsing.sizes import size_label
-from crawlers.spiders.settings import ShopSource
-from crawlers.spiders.shop.discovery import discover
-from crawlers.spiders.shop.harvest import Harvest, Reading
-from crawlers.spiders.visit import Visit
+from crawlers.spiders.shop.items import ProductItem
 from warehouse.categories import CATEGORY_CHOICES
 from warehouse.records import Garment, Person, Photo, Reject, Size, Snapshot, Wear
 
 _NOBODY = ModelNote().person()
 
 
-def shop_snapshot(source: ShopSource, visit: Visit) -> Snapshot:
-    harvest, complete = discover(source, visit)
-    snapshot = Snapshot(complete=complete, offline=source.offline, traffic=visit.traffic)
-    _add_failures(snapshot, harvest)
+def add_products(
+    snapshot: Snapshot, items: list[ProductItem], context: SourceContext, *, images: bool
+) -> list[Photo]:
+    """Add the products' records to `snapshot`, and return the photos that are to be downloaded."""
+    current = [item for item in items if item.is_latest]
     people: dict[str, Person] = {}
     wanted: list[Photo] = []
-    suspect: set[str] = set()
-    paths = _paths(harvest.readings)
+    paths = _paths(current)
     taken: set[str] = set()
-    # Of two addresses for one product, the canonical one speaks.
-    for reading in sorted(
-        harvest.readings, key=lambda each: (page_key(each.page) != paths[each.page], each.page)
-    ):
-        product, path = reading.product, paths[reading.page]
+    # Of two addresses for one product, the canonical one is used.
+    for item in sorted(current, key=lambda each: (page_key(each.page) != paths[each.page], each.page)):
+        product, path = item.product, paths[item.page]
         if not product.category:
             filed = " < ".join(product.sections) or product.name
             reason = f"it is not a {CATEGORY_CHOICES}; `categories` can say otherwise"
-            snapshot.rejects.append(Reject(reading.page, "category", filed, reason))
+            snapshot.rejects.append(Reject(item.page, "category", filed, reason))
             continue
-        garments = [garment for garment in _garments(reading, path) if garment.key not in taken]
+        garments = [garment for garment in _garments(item, path) if garment.key not in taken]
         if not garments:
             continue
         taken.update(garment.key for garment in garments)
-        wearers = _wearers(product, path, visit)
+        wearers = _wearers(product, path, context)
         people.update((person.key, person) for person in wearers.values())
         colourways = product.colourways()
         for garment in garments:
             snapshot.garments.append(garment)
             snapshot.sizes += sizes_of(garment.key, product.chart, colourways[garment.colour])
             snapshot.wears += [Wear(person.key, garment.key, model.size) for model, person in wearers.items()]
-        snapshot.rejects += [replace(reject, origin=reading.page) for reject in product.rejects]
-        wanted += _photos(product, garments, wearers, snapshot.rejects) if source.images else []
-        suspect.update(picture.url for picture in product.pictures if reading.changed)
+        snapshot.rejects += [replace(reject, origin=item.page) for reject in product.rejects]
+        wanted += _photos(product, garments, wearers, snapshot.rejects) if images else []
     snapshot.people = list(people.values())
-    for reading in harvest.earlier:
-        snapshot.reread += _garments(reading, paths.get(reading.page) or page_key(reading.product.url))
-
-    downloads = visit.photos((photo.origin for photo in wanted), revalidate=True, suspect=suspect)
-    downloads.add_to(snapshot, wanted)
-    return snapshot
+    for item in items:
+        if not item.is_latest:
+            snapshot.reread += _garments(item, paths.get(item.page) or page_key(item.product.url))
+    return wanted
 
 
-def _add_failures(snapshot: Snapshot, harvest: Harvest) -> None:
-    for url, failure in harvest.failures.items():
-        (snapshot.gone if failure.trouble == "gone" else snapshot.failed).add(url)
-        snapshot.rejects.append(
-            harvest.visit.reject(failure, "listing" if url in harvest.broken_listings else "page")
-        )
-    snapshot.failed |= harvest.unreadable
-    snapshot.rejects += [
-        Reject(url, "page", None, "no product was found on it") for url in harvest.unreadable
-    ]
-
-
-def _paths(readings: list[Reading]) -> dict[str, str]:
+def _paths(items: list[ProductItem]) -> dict[str, str]:
     """Each page's canonical path, unless different products claim the same one."""
     claims = defaultdict(set)
-    for reading in readings:
-        claims[reading.product.url].add(reading.product.name)
+    for item in items:
+        claims[item.product.url].add(item.product.name)
     return {
-        reading.page: page_key(reading.product.url if len(claims[reading.product.url]) == 1 else reading.page)
-        for reading in readings
+        item.page: page_key(item.product.url if len(claims[item.product.url]) == 1 else item.page)
+        for item in items
     }
 
 
-def _garments(reading: Reading, path: str) -> Iterator[Garment]:
-    product = reading.product
+def _garments(item: ProductItem, path: str) -> Iterator[Garment]:
+    product = item.product
     for colour, variants in product.colourways().items():
         price, currency = price_of([*variants, *product.variants])
         if product.category:
@@ -99,10 +80,10 @@ def _garments(reading: Reading, path: str) -> Iterator[Garment]:
                 description=product.description,
                 price=price,
                 currency=currency,
-                url=product.url if page_key(product.url) == path else reading.page,
+                url=product.url if page_key(product.url) == path else item.page,
                 in_stock=any_in_stock(variants),
-                page=reading.page,
-                content_hash=reading.evidence,
+                page=item.page,
+                content_hash=item.content_hash,
             )
 
 
@@ -120,14 +101,14 @@ def sizes_of(garment: str, chart: list[Size], variants: list[Variant]) -> Iterat
             yield Size(garment, size, in_stock=in_stock)
 
 
-def _wearers(product: Product, path: str, visit: Visit) -> dict[ModelNote, Person]:
+def _wearers(product: Product, path: str, context: SourceContext) -> dict[ModelNote, Person]:
     """The models as people, less any who have been forgotten."""
-    tombstones, wearers = visit.context.tombstones, {}
+    tombstones, wearers = context.tombstones, {}
     for model in product.models:
         person = model.person()
-        if person == _NOBODY:  # nothing says that she is the one on another page
+        if person == _NOBODY:  # with no name or measurements, she cannot be matched across pages
             person = Person(f"|{zlib.crc32(f'{path} {model.size}'.encode())}")
-        if not (tombstones and tombstones.resembles(visit.context.name, person)):
+        if not (tombstones and tombstones.resembles(context.name, person)):
             wearers[model] = person
     return wearers
 
@@ -140,7 +121,7 @@ def _photos(
     has_catalogue_photo = any(not picture.worn for picture in product.pictures)
 
     def shown(picture: Picture) -> list[Garment]:
-        """Without a colour, a photo serves the colourways that have none, or else the first."""
+        """The colourways that a photo shows: its own colour's, else those with no photo, else the first."""
         if picture.colour:
             return [garment for garment in garments if garment.colour == picture.colour]
         bare = [] if picture.worn else [garment for garment in garments if garment.colour not in has_own]

@@ -8,7 +8,8 @@ from crawlers.parsing.celebrities.lists import read_list
 from crawlers.parsing.celebrities.profiles import read_profile, slug
 from crawlers.parsing.pages.document import Document
 from crawlers.spiders.archive import Page
-from crawlers.spiders.crawl import crawl_celebrities, erase_pages
+from crawlers.spiders.crawl import crawl_celebrities
+from crawlers.spiders.erasure import erase_pages
 from crawlers.spiders.settings import CelebritySource
 from tests.crawlers.spiders.sites import in_turn, markup, photo
 from warehouse.errors import UserError

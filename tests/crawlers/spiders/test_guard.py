@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from crawlers.middlewares.address_guard import Guard, is_public
+from crawlers.middlewares.address_guard import AddressGuardMiddleware, is_public
 from tests.crawlers.spiders.sites import photo, product, redirect
 from warehouse.errors import UserError
 
@@ -49,7 +49,7 @@ def test_allow_hosts_opens_a_private_host(site, other_site, crawl):
 
 def test_the_socket_itself_is_checked_in_case_a_name_resolves_anew(other_site):
     with socket.socket() as connection, pytest.raises(PermissionError):
-        Guard(()).check_connection("socket.connect", (connection, other_site.server_address))
+        AddressGuardMiddleware(()).check_connection("socket.connect", (connection, other_site.server_address))
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from contextlib import closing
 
 import pytest
 
-from crawlers.spiders.archive import FILE, VERSIONS_KEPT, Archive
-from crawlers.spiders.crawl import download_file, download_photos, erase_pages
-from crawlers.spiders.fetch.messages import Answer, Validators
+from crawlers.spiders.archive import FILE, VERSIONS_KEPT, Archive, Page, Validators
+from crawlers.spiders.crawl import download_file, download_photos
+from crawlers.spiders.erasure import erase_pages
 from tests.crawlers.spiders.sites import endless, photo, product, silent
 from warehouse.errors import UserError
 
@@ -104,7 +104,7 @@ def test_a_fixed_parser_rereads_every_version_with_no_traffic(site, crawl):
 def test_the_archive_keeps_only_a_page_s_last_versions(tmp_path):
     with Archive(tmp_path) as archive:
         for number in range(VERSIONS_KEPT + 5):
-            archive.keep(Answer("a", Validators("a"), body=b"%d" % number), archive.latest("a"))
+            archive.store(Page("a", "a", "", b"%d" % number, ""), Validators("a"), archive.latest("a"))
         assert [int(page.body) for page in archive.versions("a")] == list(range(VERSIONS_KEPT + 4, 4, -1))
 
 

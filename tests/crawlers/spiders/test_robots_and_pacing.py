@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from crawlers.context import PassingError
-from crawlers.middlewares.pacing import MOST_REFUSALS
+from crawlers.middlewares.pacing import MAX_REFUSALS
 from crawlers.spiders.crawl import crawl_shop
 from crawlers.spiders.settings import ShopSource
 from tests.crawlers.spiders.sites import busy, in_turn, product, redirect
@@ -66,7 +66,7 @@ def test_retry_after_pauses_the_whole_host(site, crawl, wait):
     assert after.at - refused.at >= 0.99
 
 
-def test_a_very_long_retry_after_ends_the_visit(site, crawl):
+def test_a_very_long_retry_after_ends_the_crawl(site, crawl):
     site.stock("a", "b", "c")
     site.routes["/p/b"] = busy(86400)
     snapshot = crawl(retries=2, concurrency=1, images=False)
@@ -74,9 +74,9 @@ def test_a_very_long_retry_after_ends_the_visit(site, crawl):
     assert snapshot.failed == {f"{site.url}/p/b", f"{site.url}/p/c"}
 
 
-def test_a_block_is_not_retried_and_soon_ends_the_visit(site, crawl):
-    site.routes["/sitemap.xml"] = site.sitemap(*(f"/p?{number}" for number in range(3 * MOST_REFUSALS)))
+def test_a_block_is_not_retried_and_soon_ends_the_crawl(site, crawl):
+    site.routes["/sitemap.xml"] = site.sitemap(*(f"/p?{number}" for number in range(3 * MAX_REFUSALS)))
     site.routes["/p"] = 403
     with pytest.raises(UserError, match="403 Forbidden"):
         crawl(retries=2, concurrency=1)
-    assert len(site.asked("/p?")) == len(set(site.asked("/p?"))) == MOST_REFUSALS
+    assert len(site.asked("/p?")) == len(set(site.asked("/p?"))) == MAX_REFUSALS

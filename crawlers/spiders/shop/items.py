@@ -1,0 +1,42 @@
+"""The items that the shop spider yields."""
+
+from dataclasses import dataclass
+
+from crawlers.parsing.pages.document import Document
+from crawlers.parsing.pages.product import Product
+from crawlers.spiders.archive import Page
+from warehouse.privacy.tombstones import Tombstones
+
+
+@dataclass(slots=True)
+class ProductItem:
+    """A product, and the page that it was read from."""
+
+    page: str
+    content_hash: str
+    product: Product
+    changed: bool = False  # since the last crawl
+    is_latest: bool = True  # False for an older version of the page, which only an offline crawl reads
+
+
+@dataclass(slots=True)
+class UnreadablePage:
+    """A page that should be a product's, but on which no product was found."""
+
+    url: str
+
+
+@dataclass(slots=True)
+class ListingItem:
+    """The links on one page of a listing."""
+
+    products: list[str]
+    links: list[str]  # all that may lead to products or to other listings
+
+
+def document_of(page: Page) -> Document:
+    return Document(page.body, page.final_url, page.content_type)
+
+
+def shows_forgotten_model(product: Product, tombstones: Tombstones, source: str) -> bool:
+    return bool(tombstones) and any(tombstones.resembles(source, model.person()) for model in product.models)
