@@ -1,7 +1,6 @@
 """Fetching the photos that a file links to."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from crawlers.context import SourceContext
 from warehouse.records import Photo, Snapshot
@@ -17,13 +16,11 @@ def add_downloads(
     """Download photos into the snapshot. Of private hosts, only those in `allow` are asked."""
     from crawlers.spiders.crawl import download_photos
 
-    hers = {photo.origin for photo in linked if context.tombstones.has_key(context.name, photo.person or "")}
-    urls = sorted({photo.origin for photo in linked} - hers)
-    downloads = download_photos(urls, context, allow=allow)
-    stored = downloads.photos
-    snapshot.photos += [
-        replace(photo, sha256=stored[photo.origin]) for photo in linked if photo.origin in stored
-    ]
+    forgotten = {
+        each.origin for each in linked if context.tombstones.has_key(context.name, each.person or "")
+    }
+    downloads = download_photos([photo for photo in linked if photo.origin not in forgotten], context, allow)
+    snapshot.photos += downloads.photos
     snapshot.rejects += downloads.rejects
     snapshot.failed |= downloads.failed
     snapshot.traffic = downloads.traffic

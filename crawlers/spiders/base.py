@@ -18,8 +18,8 @@ from crawlers.spiders.archive import Archive
 from crawlers.spiders.items import FailedRequest
 
 T = TypeVar("T")
-Phases: TypeAlias = Generator[tuple[str, Iterable[Request]], None, T]
-"""Yields each phase's name and first requests, and returns a result."""
+Phases: TypeAlias = Generator[tuple[str, Iterable[Any]], None, T]
+"""Yields each phase's name with its first requests and items, and returns a result."""
 
 
 class BaseSpider(Spider):
@@ -110,14 +110,14 @@ class BaseSpider(Spider):
         with self.stopping_on_error():
             while not self.error:
                 try:
-                    name, requests = next(self._phases)
+                    name, output = next(self._phases)
                 except StopIteration as finished:
                     self.result = finished.value
                     return
                 self._phase = (name, time.monotonic(), self.crawler.stats.get_value("scheduler/enqueued", 0))
-                for request in (requests := list(requests)):
-                    self.crawler.engine.crawl(request)
-                if requests:
+                for each in output:
+                    (self.crawler.engine.crawl if isinstance(each, Request) else self._collect)(each)
+                if not self.crawler.engine.spider_is_idle():
                     break
         raise DontCloseSpider
 

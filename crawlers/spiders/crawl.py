@@ -15,11 +15,10 @@ from urllib.parse import quote, urlsplit
 from crawlers.context import PassingError, SourceContext
 from crawlers.source import Limits
 from crawlers.spiders.archive import FILE, Page
-from crawlers.spiders.items import PhotoDownloads
 from crawlers.spiders.settings import CelebritySource, ShopSource, WebSource
 from warehouse.errors import UserError
 from warehouse.privacy.tombstones import Tombstones
-from warehouse.records import Snapshot
+from warehouse.records import Photo, Snapshot
 from warehouse.store.photos import PhotoStore
 
 
@@ -36,10 +35,10 @@ def crawl_celebrities(source: CelebritySource, context: SourceContext) -> Snapsh
     return _run_spider("celebrities.spider.CelebritySpider", source, context, source.addresses())
 
 
-def download_photos(urls: Iterable[str], context: SourceContext, allow: Iterable[str] = ()) -> PhotoDownloads:
+def download_photos(wanted: list[Photo], context: SourceContext, allow: Iterable[str] = ()) -> Snapshot:
     """Store each photo once. Only the hosts of the URLs in `allow` may be private."""
     _require_contact(context)
-    return _run_spider("downloads.PhotoSpider", WebSource(), context, allow, urls=list(urls))
+    return _run_spider("downloads.PhotoSpider", WebSource(), context, allow, wanted=wanted)
 
 
 def download_file(url: str, context: SourceContext) -> Path:

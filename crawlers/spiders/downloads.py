@@ -1,6 +1,7 @@
 """The spiders that download given URLs: photos, one large file, or one page."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -10,53 +11,54 @@ from scrapy.http import Response
 from crawlers.middlewares.archive import NOT_ARCHIVED, validators_of
 from crawlers.spiders.archive import Page, Validators
 from crawlers.spiders.base import BaseSpider, Phases
-from crawlers.spiders.items import FailedRequest, PhotoDownloads, StoredPhoto
-from warehouse.records import Reject, Traffic
+from crawlers.spiders.items import FailedRequest, StoredPhoto
+from warehouse.records import Photo, Reject, Snapshot, Traffic
 from warehouse.store.files import UNFINISHED, checksum, flush
 
 FILE_TIMEOUT_S = 3600  # for a zip file of gigabytes, which a page's timeout would not cover
 
 
 class PhotoSpider(BaseSpider):
-    """Downloads the photos at `urls`. The shop and celebrity spiders extend it, for their last phase."""
+    """Downloads the `wanted` photos. The shop and celebrity spiders extend it, for their last phase."""
 
     name = "photos"
-    urls: list[str]
+    wanted: list[Photo]
+    revalidate = False  # request stored photos again, where their server gave validators
 
-    def phases(self) -> Phases[Any]:
-        return self.download_photos(self.urls)
+    def phases(self) -> Phases[Snapshot]:
+        return self.download_photos(Snapshot(), self.wanted)
 
     def download_photos(
-        self, urls: Iterable[str], *, revalidate: bool = False, may_have_changed: Collection[str] = ()
-    ) -> Phases[PhotoDownloads]:
-        """Put photos in the photo store.
+        self, snapshot: Snapshot, wanted: list[Photo], may_have_changed: Collection[str] = ()
+    ) -> Phases[Snapshot]:
+        """Complete a snapshot with the photos that arrive, the whole crawl's failures, and its traffic."""
+        owners = {photo.origin: photo.person for photo in wanted}
+        yield "photos", (each for url in owners for each in self._photo(url, owners[url], may_have_changed))
+        stored = {photo.url: photo.sha256 for photo in self.items[StoredPhoto]}
+        snapshot.photos += [
+            replace(each, sha256=stored[each.origin]) for each in wanted if each.origin in stored
+        ]
+        snapshot.failed |= {failed.url for failed in self.failures("photo") if failed.kind != "gone"}
+        failures, stat = self.items[FailedRequest], self.crawler.stats.get_value
+        snapshot.rejects += [Reject(each.url, each.what, None, each.reason, each.person) for each in failures]
+        snapshot.rejects.sort(key=lambda reject: reject.origin)
+        snapshot.traffic = Traffic(stat("traffic/pages", 0), stat("traffic/bytes", 0), len(failures))
+        return snapshot
 
-        One that is already stored is requested again only with `revalidate`. If its server gave no
-        validators, that costs the whole download, so it must also be in `may_have_changed`.
-        """
-        downloads, requests = PhotoDownloads(), []
-        for url in dict.fromkeys(urls):
-            entry = self.archive.entry(url)
-            meta: dict[str, Any] = {"is_page": False, "download_maxsize": self.context.limits.photo_bytes}
-            if entry and entry.sha256 and entry.sha256 in self.context.photos:
-                worth_asking = entry.validators.etag or entry.validators.modified or url in may_have_changed
-                if self.offline or entry.resumed or not (revalidate and worth_asking):
-                    downloads.photos[url] = entry.sha256
-                    continue
-                meta |= {"validators": entry.validators, "stored_sha256": entry.sha256}
-            if not self.offline:
-                requests.append(self.request(url, self.parse_photo, "photo", meta, self.on_photo_error))
-            elif not entry or entry.sha256:
-                downloads.failed.add(url)
-                downloads.rejects.append(Reject(url, "photo", None, NOT_ARCHIVED))
-        yield "photos", requests
-        downloads.photos |= {photo.url: photo.sha256 for photo in self.items[StoredPhoto]}
-        failures = self.failures("photo")
-        downloads.rejects += [failed.as_reject() for failed in failures]
-        downloads.failed |= {failed.url for failed in failures if failed.kind != "gone"}
-        pages, received = (self.crawler.stats.get_value(f"traffic/{name}", 0) for name in ("pages", "bytes"))
-        downloads.traffic = Traffic(pages, received, errors=len(self.items[FailedRequest]))
-        return downloads
+    def _photo(self, url: str, person: str | None, may_have_changed: Collection[str]) -> Iterator[Any]:
+        """The stored photo if there is no need to ask for it again, or else a request."""
+        entry, limit = self.archive.entry(url), self.context.limits.photo_bytes
+        meta: dict[str, Any] = {"is_page": False, "download_maxsize": limit, "person": person}
+        if entry and entry.sha256 and entry.sha256 in self.context.photos:
+            is_cheap = self.revalidate and (entry.validators.etag or entry.validators.modified)
+            if self.offline or entry.resumed or not (is_cheap or url in may_have_changed):
+                yield StoredPhoto(url, entry.sha256)
+                return
+            meta |= {"validators": entry.validators, "stored_sha256": entry.sha256}
+        if not self.offline:
+            yield self.request(url, self.parse_photo, "photo", meta, self.on_photo_error)
+        elif not entry or entry.sha256:
+            yield FailedRequest(url, "photo", NOT_ARCHIVED, person=person)
 
     def parse_photo(self, response: Response) -> Iterator[StoredPhoto | FailedRequest]:
         meta, tombstones = response.meta, self.context.tombstones
@@ -64,7 +66,8 @@ class PhotoSpider(BaseSpider):
             self.archive.set_entry(meta["url"], meta["validators"], meta["stored_sha256"])
             yield StoredPhoto(meta["url"], meta["stored_sha256"])
         elif response.body.lstrip()[:1] in (b"", b"<", b"{"):  # an error page must not replace a good photo
-            yield FailedRequest(meta["url"], "photo", "the server sent something that is not a photo")
+            reason = "the server sent something that is not a photo"
+            yield FailedRequest(meta["url"], "photo", reason, person=meta["person"])
         elif not (tombstones and tombstones.has_photo(sha256(response.body).hexdigest())):
             photo = StoredPhoto(meta["url"], self.context.photos.put(response.body))
             self.archive.set_entry(photo.url, validators_of(response), photo.sha256)
@@ -78,8 +81,7 @@ class PhotoSpider(BaseSpider):
 
 
 class FileSpider(BaseSpider):
-    """Streams `url` to `path`, unless the copy there is intact and current. The user named it, so
-    robots.txt does not apply."""
+    """Streams `url` to `path`, unless the copy there is intact and current."""
 
     name = "file"
     url: str
@@ -91,7 +93,7 @@ class FileSpider(BaseSpider):
         meta = {
             "is_page": False,
             "validators": entry.validators if entry and intact else None,
-            "dont_obey_robotstxt": True,
+            "dont_obey_robotstxt": True,  # the user named this file, so it is not crawled
             "body_file": draft,
             "download_maxsize": self.context.limits.archive_bytes,
             "download_timeout": FILE_TIMEOUT_S,

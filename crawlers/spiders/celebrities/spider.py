@@ -72,11 +72,7 @@ class CelebritySpider(PhotoSpider):
         names = yield from self._read_lists(snapshot)
         yield from self._read_profiles(snapshot, names)
         wanted = [] if self.source.image_search == "none" else (yield from self._search(snapshot))
-        snapshot.rejects += [failed.as_reject() for failed in self.items[FailedRequest]]
-        # A search result's URL always gives the same photo, so stored photos are not revalidated.
-        downloads = yield from self.download_photos(photo.origin for photo in wanted)
-        downloads.add_to(snapshot, wanted)
-        return snapshot
+        return (yield from self.download_photos(snapshot, wanted))
 
     # Lists
 
@@ -129,7 +125,8 @@ class CelebritySpider(PhotoSpider):
                 )
             elif profile.facts:
                 snapshot.people.append(Person(key, item.name, **profile.facts))
-                snapshot.rejects += [Reject(item.url, *fault, key) for fault in dict.fromkeys(profile.faults)]
+                for label, value, reason in dict.fromkeys(profile.faults):
+                    snapshot.rejects.append(Reject(item.url, label, value, reason, key))
             else:
                 snapshot.failed.add(key)
                 snapshot.rejects.append(

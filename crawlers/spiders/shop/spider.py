@@ -44,6 +44,7 @@ class ShopSpider(PhotoSpider):
 
     name = "shop"
     source: ShopSource
+    revalidate = True
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
@@ -65,19 +66,14 @@ class ShopSpider(PhotoSpider):
         snapshot = Snapshot(complete=complete, offline=self.offline)
         snapshot.gone = {failed.url for failed in failures if failed.kind == "gone"}
         snapshot.failed = {failed.url for failed in failures if failed.kind != "gone"} | unreadable
-        snapshot.rejects = [failed.as_reject() for failed in failures]
-        snapshot.rejects += [Reject(url, "page", None, "no product was found on it") for url in unreadable]
+        snapshot.rejects = [Reject(url, "page", None, "no product was found on it") for url in unreadable]
         if not self.offline:
             urls = {item.page for item in products} | (snapshot.failed & self.known.keys())
             self.archive.set_products(dict.fromkeys(urls, method))
 
         wanted = add_products(snapshot, products, self.context, images=self.source.images)
         changed = {picture.url for item in products if item.changed for picture in item.product.pictures}
-        downloads = yield from self.download_photos(
-            (photo.origin for photo in wanted), revalidate=True, may_have_changed=changed
-        )
-        downloads.add_to(snapshot, wanted)
-        return snapshot
+        return (yield from self.download_photos(snapshot, wanted, may_have_changed=changed))
 
     def _discover(self) -> Phases[str]:
         """Try each discovery method in turn, and return the name of the first that finds products."""

@@ -16,6 +16,7 @@ from crawlers.spiders.crawl import download_file, download_photos
 from crawlers.spiders.erasure import erase_pages
 from tests.crawlers.spiders.sites import endless, photo, product, silent
 from warehouse.errors import UserError
+from warehouse.records import Photo
 
 CRAWL = """
 import resource, sys
@@ -192,8 +193,9 @@ def test_linked_photos_are_downloaded_once(site, make_context):
     site.routes |= {"/a.jpg": photo("a"), "/page.jpg": "<h1>Oops</h1>"}
     urls = [f"{site.url}/{name}.jpg" for name in ("a", "page", "gone")]
     for _ in range(2):
-        downloads = download_photos(urls, make_context(), allow=[site.url])
-        assert (list(downloads.photos), downloads.failed, len(downloads.rejects)) == (urls[:1], {urls[1]}, 2)
+        downloads = download_photos([Photo(url, "") for url in urls], make_context(), allow=[site.url])
+        assert [each.origin for each in downloads.photos] == urls[:1]
+        assert (downloads.failed, len(downloads.rejects)) == ({urls[1]}, 2)
     assert site.asked("/a") == ["/a.jpg"]
 
 
