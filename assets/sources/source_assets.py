@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 
 import dagster as dg
 import pyarrow.compute as pc
+from croniter import croniter
 
 from assets.runtime.failures import explained
 from assets.runtime.run import Run
@@ -130,12 +131,10 @@ def _freshness(history: SourceHistory, allowed: timedelta) -> dg.AssetCheckResul
 
 
 def _allowed_age(source: SourceSettings) -> timedelta:
-    """Two of the schedule's longest gaps, so that one missed crawl is forgiven."""
-    from dagster._utils.schedules import cron_string_iterator, is_valid_cron_string
-
-    if not (source.schedule and is_valid_cron_string(source.schedule)):
+    """Twice the schedule's longest gap, so that one missed crawl does not count as stale."""
+    if not (source.schedule and croniter.is_valid(source.schedule, strict=True)):
         return UNSCHEDULED_FRESHNESS
-    ticks = islice(cron_string_iterator(0, source.schedule, "UTC"), _TICKS_COMPARED)
+    ticks = islice(croniter(source.schedule, 0).all_next(datetime), _TICKS_COMPARED)
     return 2 * max(later - earlier for earlier, later in pairwise(ticks))
 
 
