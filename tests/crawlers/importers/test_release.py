@@ -117,7 +117,7 @@ def test_a_downloaded_release_is_not_kept_once_somebody_is_forgotten(runner, url
     ("content", "message"),
     [
         (None, "Correct `sources.ours.path`"),
-        (b"<html>", "not a whole zip archive"),
+        (b"<html>", "not a complete zip archive"),
         ({"a.txt": ""}, "not the ViBE release"),
     ],
 )
@@ -146,7 +146,7 @@ def test_a_member_that_understates_its_size_is_refused(runner):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("dataset/tops/meta_descriptions/tee_meta.txt", "0" * 1_000_000)
         archive.infolist()[0].file_size = 10
-    assert "not a whole zip archive" in runner.refresh(release(path)).message
+    assert "not a complete zip archive" in runner.refresh(release(path)).message
 
 
 def test_an_archive_writes_nothing_where_its_names_point(runner):
