@@ -2,13 +2,10 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from assets.runtime.run import Run
-
-Floats = NDArray[np.floating]
+from models.arrays import Floats
 
 STATED = {
     "height": "height_cm",

@@ -13,11 +13,10 @@ from smplx.vertex_ids import vertex_ids as SMPL_VERTEX_IDS
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from models.arrays import Floats
 from models.body.model_file import BETAS, OPEN_MODEL, model_name, read_model
 from models.body.skeleton import ANKLES, ELBOWS, HIPS, JOINTS, SHOULDERS, WRISTS
 from models.body.tape import Tape
-
-Floats = NDArray[np.floating]
 
 
 class _Smpl(smplx.SMPL):

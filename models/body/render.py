@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
+from models.arrays import Floats
+
 if TYPE_CHECKING:
     from models.body.model import BodyModel
-
-Floats = NDArray[np.floating]
 Indices = NDArray[np.integer]
 
 CLAY = (196, 200, 208)  # a neutral grey, so that a mannequin suggests no skin tone

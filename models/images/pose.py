@@ -10,14 +10,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
-from numpy.typing import NDArray
 
+from models.arrays import Floats
 from models.images.decode import Pixels
 from models.images.landmarks import HIPS, LIKE_SIZE, OPPOSITE, SHOULDERS, Pose, posture
 from models.images.pose_weights import DETECTOR, LANDMARKER, weights_folder
 from models.images.silhouette import read_silhouette
-
-Floats = NDArray[np.floating]
 
 DETECTOR_SIDE, LANDMARKER_SIDE, HEAT_SIDE = 224, 256, 64
 MIN_DETECTION = 0.3

@@ -6,22 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models.arrays import Floats
-from models.body.skeleton import (
-    ANKLES,
-    COLLARS,
-    ELBOWS,
-    FINGERS,
-    HEAD,
-    HIPS,
-    JOINTS,
-    KNEES,
-    NECK,
-    PELVIS,
-    SHOULDERS,
-    SPINE,
-    TOES,
-    WRISTS,
-)
+from models.body import skeleton as smpl
 from models.images import landmarks as blaze
 
 
@@ -36,12 +21,12 @@ LANDMARKS = (
     *(
         Landmark(detected[side], points[side], *sds)
         for detected, points, *sds in (
-            (blaze.SHOULDERS, SHOULDERS, 0.025, 0.04),
-            (blaze.ELBOWS, ELBOWS, 0.025, 0.12),
-            (blaze.WRISTS, WRISTS, 0.025, 0.15),
-            (blaze.HIPS, HIPS, 0.04, 0.04),
-            (blaze.KNEES, KNEES, 0.03),
-            (blaze.ANKLES, ANKLES, 0.025),
+            (blaze.SHOULDERS, smpl.SHOULDERS, 0.025, 0.04),
+            (blaze.ELBOWS, smpl.ELBOWS, 0.025, 0.12),
+            (blaze.WRISTS, smpl.WRISTS, 0.025, 0.15),
+            (blaze.HIPS, smpl.HIPS, 0.04, 0.04),
+            (blaze.KNEES, smpl.KNEES, 0.03),
+            (blaze.ANKLES, smpl.ANKLES, 0.025),
             (blaze.HEELS, ("LHeel", "RHeel"), 0.04),
             (blaze.TOES, ("LBigToe", "RBigToe"), 0.04),
             (blaze.EYES, ("leye", "reye"), 0.015),
@@ -55,20 +40,20 @@ LANDMARK_SCALE_M = 0.06  # the Cauchy scale: a landmark further off than this is
 
 # The parts of the body that each have their own clothing ease, and the joints whose skin they cover.
 REGIONS = {
-    "head": [NECK, HEAD],
-    "chest": [SPINE[2], *COLLARS],
-    "waist": SPINE[:2],
-    "hips": [PELVIS],
-    "thighs": HIPS,
-    "calves": KNEES,
-    "feet": ANKLES + TOES,
-    "upper arms": SHOULDERS,
-    "forearms": ELBOWS,
-    "hands": WRISTS + FINGERS,
+    "head": [smpl.NECK, smpl.HEAD],
+    "chest": [smpl.SPINE[2], *smpl.COLLARS],
+    "waist": smpl.SPINE[:2],
+    "hips": [smpl.PELVIS],
+    "thighs": smpl.HIPS,
+    "calves": smpl.KNEES,
+    "feet": smpl.ANKLES + smpl.TOES,
+    "upper arms": smpl.SHOULDERS,
+    "forearms": smpl.ELBOWS,
+    "hands": smpl.WRISTS + smpl.FINGERS,
 }
 
 # The layout of `params`, the vector of one picture's unknowns: rotation vectors, the camera, clothing ease.
-POSE = slice(0, 3 * JOINTS)
+POSE = slice(0, 3 * smpl.JOINTS)
 CAMERA = slice(POSE.stop, POSE.stop + 4)
 EASE = slice(CAMERA.stop, CAMERA.stop + len(REGIONS))
 
@@ -101,14 +86,22 @@ class Priors:
 
     def gaussian(self) -> tuple[Floats, Floats]:
         """The mean and the precision matrix of `params`."""
-        joint_sd = np.full((JOINTS, 3), 0.02)
+        joint_sd = np.full((smpl.JOINTS, 3), 0.02)
         for joints, sd in self.joint_sd:
             joint_sd[joints] = sd
         ease, ease_sd, _ = np.array([self.ease[region] for region in REGIONS]).T
         covariance = np.diag(
             np.concatenate([joint_sd.ravel(), [1, 1, 1, self.inverse_depth[1]], ease_sd]) ** 2
         )
-        for left, right in (HIPS, KNEES, ANKLES, COLLARS, SHOULDERS, ELBOWS, WRISTS):
+        for left, right in (
+            smpl.HIPS,
+            smpl.KNEES,
+            smpl.ANKLES,
+            smpl.COLLARS,
+            smpl.SHOULDERS,
+            smpl.ELBOWS,
+            smpl.WRISTS,
+        ):
             shared = np.diag(self.symmetry * joint_sd[left] ** 2 * [1, -1, -1])
             one, other = (slice(3 * joint, 3 * joint + 3) for joint in (left, right))
             covariance[one, other] = covariance[other, one] = shared
@@ -121,14 +114,14 @@ class Priors:
 
 PHOTO = Priors(
     joint_sd=[
-        ([PELVIS], (0.1, 1.0, 0.2)),
-        (HIPS, (0.25, 0.2, 0.25)),
-        (KNEES, (0.3, 0.05, 0.04)),
-        (SPINE + COLLARS, 0.07),
-        (ANKLES, 0.35),
-        ([NECK, HEAD, *WRISTS], 0.25),
-        (SHOULDERS, 0.5),
-        (ELBOWS, 0.8),
+        ([smpl.PELVIS], (0.1, 1.0, 0.2)),
+        (smpl.HIPS, (0.25, 0.2, 0.25)),
+        (smpl.KNEES, (0.3, 0.05, 0.04)),
+        (smpl.SPINE + smpl.COLLARS, 0.07),
+        (smpl.ANKLES, 0.35),
+        ([smpl.NECK, smpl.HEAD, *smpl.WRISTS], 0.25),
+        (smpl.SHOULDERS, 0.5),
+        (smpl.ELBOWS, 0.8),
     ],
     symmetry=0.0,
     inverse_depth=(0.25, 0.08),
@@ -157,15 +150,15 @@ PHOTO = Priors(
 # A silhouette is taken to be posed for measuring: upright, limbs straight, in close-fitting clothes.
 SILHOUETTE = Priors(
     joint_sd=[
-        ([PELVIS], (0.15, 0.06, 0.05)),
-        (HIPS, (0.08, 0.2, 0.25)),
-        (KNEES, (0.06, 0.03, 0.04)),
-        (SPINE, 0.07),
-        (COLLARS, 0.08),
-        (ANKLES, 0.25),
-        ([NECK, HEAD], 0.12),
-        (SHOULDERS, (0.2, 0.2, 0.5)),
-        (ELBOWS + WRISTS, 0.25),
+        ([smpl.PELVIS], (0.15, 0.06, 0.05)),
+        (smpl.HIPS, (0.08, 0.2, 0.25)),
+        (smpl.KNEES, (0.06, 0.03, 0.04)),
+        (smpl.SPINE, 0.07),
+        (smpl.COLLARS, 0.08),
+        (smpl.ANKLES, 0.25),
+        ([smpl.NECK, smpl.HEAD], 0.12),
+        (smpl.SHOULDERS, (0.2, 0.2, 0.5)),
+        (smpl.ELBOWS + smpl.WRISTS, 0.25),
     ],
     symmetry=0.9,
     inverse_depth=(0.45, 0.15),

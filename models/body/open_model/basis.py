@@ -9,18 +9,7 @@ from scipy.sparse import csr_array
 from torch import Tensor
 from torch.nn.functional import pad
 
-from models.body.skeleton import (
-    ANKLES,
-    ARMS,
-    EXTREMITIES,
-    FINGERS,
-    HIPS,
-    JOINTS,
-    KNEES,
-    PELVIS,
-    SHOULDERS,
-    WRISTS,
-)
+from models.body import skeleton as smpl
 
 # Anny's sliders: the average woman's setting, its rise with one standard deviation of stoutness, and its
 # own spread. These are only a first guess, which the survey corrects wherever it has a measurement.
@@ -121,14 +110,16 @@ def anny_basis() -> Basis:
     points = _points(body, torch.cat([mean[None], mean + steps, mean - steps]))
     more, less = points[1:].chunk(2)
     linear = torch.cat([points[:1], (more - less) / 2]).permute(1, 2, 0)
-    linear = linear - linear[PELVIS]
-    joints, shape = linear[:JOINTS], linear[JOINTS:]
+    linear = linear - linear[smpl.PELVIS]
+    joints, shape = linear[: smpl.JOINTS], linear[smpl.JOINTS :]
 
     keypoints = anny.KeypointsRegressor.coco(body)
     places = keypoints.regression_weights.double() @ shape[..., 0]
     nearest = dict(zip(keypoints.labels, torch.cdist(places, shape[..., 0]).argmin(1).tolist(), strict=True))
     owners = torch.tensor([_joint_of(bone) for bone in body.bone_labels])[body.vertex_bone_indices]
-    weights = shape.new_zeros(len(shape), JOINTS).scatter_add_(1, owners, body.vertex_bone_weights.double())
+    weights = shape.new_zeros(len(shape), smpl.JOINTS).scatter_add_(
+        1, owners, body.vertex_bone_weights.double()
+    )
     faces = body.faces.long()
     vertex_ids = {name: nearest[label] for name, label in KEYPOINTS.items()}
     swellings = _swellings(shape[..., 0], joints[..., 0], weights)
@@ -170,8 +161,8 @@ def _joint_of(bone: str) -> int:
     if bone in BONES.split():
         return BONES.split().index(bone)
     if bone == "Root":
-        return PELVIS
-    return (WRISTS if bone.startswith("thumb") else FINGERS)[bone.endswith("_r")]
+        return smpl.PELVIS
+    return (smpl.WRISTS if bone.startswith("thumb") else smpl.FINGERS)[bone.endswith("_r")]
 
 
 def _swellings(mean: Tensor, rest: Tensor, weights: Tensor) -> Tensor:
@@ -180,13 +171,13 @@ def _swellings(mean: Tensor, rest: Tensor, weights: Tensor) -> Tensor:
     They let the survey change a girth smoothly. Anny's own sliders for that leave a bulge when pushed.
     """
     axis = (weights @ rest) * mean.new_tensor([0, 1, 1])
-    hip, ankle = rest[HIPS[0]], rest[ANKLES[0]]
+    hip, ankle = rest[smpl.HIPS[0]], rest[smpl.ANKLES[0]]
     down = ((mean[:, 1] - hip[1]) / (ankle[1] - hip[1]))[:, None]
     leg = hip.lerp(ankle, down.clamp(0, 1)) * pad(mean[:, :1].sign(), (0, 2), value=1.0)
-    outward = mean - axis.lerp(leg, weights[:, HIPS + KNEES].sum(1, keepdim=True) ** 2)
-    levels = torch.arange(float(ankle[1]) + SWELLING_M, float(rest[SHOULDERS[0], 1]), SWELLING_M)
+    outward = mean - axis.lerp(leg, weights[:, smpl.HIPS + smpl.KNEES].sum(1, keepdim=True) ** 2)
+    levels = torch.arange(float(ankle[1]) + SWELLING_M, float(rest[smpl.SHOULDERS[0], 1]), SWELLING_M)
     near = torch.exp(-(((mean[:, 1:2] - levels) / SWELLING_M) ** 2) / 2) * (
-        1 - weights[:, ARMS].sum(1, keepdim=True)
+        1 - weights[:, smpl.ARMS].sum(1, keepdim=True)
     )
     ways = mean.new_tensor([[1, 0, 1], [0.6, 0, -0.6]])
     return SWELLING_SHARE * torch.einsum("vc,wc,vl->vcwl", outward, ways, near).flatten(2)
@@ -197,7 +188,7 @@ def _plain(shape: Tensor, joints: Tensor, weights: Tensor, faces: Tensor) -> Ten
     mean = shape[..., 0]
     tips = mean[bust_point(mean, joints[..., 0], weights)] * mean.new_tensor([[1, 1, 1], [-1, 1, 1]])
     breasts = torch.cdist(mean, tips).amin(1) < PLAIN_RADIUS_M
-    flesh = weights[:, EXTREMITIES].sum(1) < 0.1
+    flesh = weights[:, smpl.EXTREMITIES].sum(1) < 0.1
     shape = _smooth(shape, faces, breasts)
     return torch.cat([shape[..., :1], _smooth(shape[..., 1:], faces, flesh)], -1)
 

@@ -4,10 +4,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import logsumexp
 
-Floats = NDArray[np.floating]
+from models.arrays import Floats
 
 FILE = Path(__file__).with_name("phrases.npz")
 LOGIT_SCALE = 117.3  # SigLIP's own, from cosines to logits

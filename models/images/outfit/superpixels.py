@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 from scipy.cluster.vq import vq
 from scipy.sparse import csr_array
 
+from models.arrays import Floats
 from models.images.decode import Pixels
 from models.images.landmarks import ANKLES, ELBOWS, EYES, HIPS, KNEES, NOSE, SHOULDERS, WRISTS
-
-Floats = NDArray[np.floating]
 
 AREA = 9000  # pixels that the person is scaled to cover
 STEP = 7  # pixels between the superpixels' starting centres, which gives about 200 superpixels
