@@ -7,16 +7,7 @@ import pyarrow.compute as pc
 from assets.bodies.columns import body_model_name
 from assets.recommender.features import HERE, MEASUREMENTS
 from assets.recommender.inputs import WEARS_READ, wear_matrix
-from assets.runtime.arrow_arrays import (
-    categories_in,
-    codes,
-    concat,
-    index_of,
-    lists,
-    matrix,
-    of_category,
-    with_constants,
-)
+from assets.runtime.arrow_arrays import by_category, codes, concat, index_of, lists, matrix, with_constants
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
 from models.recommender.settings import BodyTypeSettings
@@ -50,10 +41,8 @@ def body_types(
     from models.recommender.body_types import centres, find_types
 
     model = load_model(run.settings.body.within(run.home.root).smpl_file)
-    previous = run.previous(BODY_TYPES)
     members, summaries, figures = [], [], {}
-    for category in categories_in(wearers):
-        own, before = of_category(wearers, category), of_category(previous, category)
+    for category, own, before in by_category(wearers, run.previous(BODY_TYPES)):
         features = matrix(own["features"])
         earlier = np.r_[before["body_type"].to_numpy(), 0][index_of(own["body_id"], before["body_id"])]
         types, numbers, type_names = find_types(features, earlier, settings)
@@ -76,8 +65,7 @@ def labels(body_types: pa.Table, wears: pa.Table, garments: pa.Table) -> Output:
     from models.recommender.catalogue import propagate
 
     parts = []
-    for category in categories_in(body_types):
-        wearers, own = of_category(body_types, category), of_category(garments, category)
+    for category, wearers, own in by_category(body_types, garments):
         worn = wear_matrix(wears, wearers["body_id"], own["garment_id"])
         found = propagate(worn, codes(wearers["body_type"]), codes(own["source"]))
         types, which = found.known.nonzero()

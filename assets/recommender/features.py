@@ -7,16 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
-from assets.runtime.arrow_arrays import (
-    categories_in,
-    codes,
-    concat,
-    index_of,
-    lists,
-    matrix,
-    of_category,
-    with_constants,
-)
+from assets.runtime.arrow_arrays import by_category, codes, concat, index_of, lists, matrix, with_constants
 from assets.runtime.stage import Output, stage
 from warehouse.sql import query
 from warehouse.tables.recommender import (
@@ -109,8 +100,7 @@ def garment_attributes(garment_features: pa.Table) -> Output:
     from models.recommender.attributes import frequent_phrases
 
     parts = []
-    for category in categories_in(garment_features):
-        own = of_category(garment_features, category)
+    for category, own in by_category(garment_features):
         phrases, holds = frequent_phrases(own["text"].to_pylist(), codes(own["style_id"]))
         garments, which = holds.nonzero()
         attributes = pa.array(phrases, pa.string()).take(which)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assets.charts import panels, png
-from assets.runtime.arrow_arrays import categories_in, matrix, of_category
+from assets.runtime.arrow_arrays import by_category, matrix
 from models.arrays import Floats
 
 if TYPE_CHECKING:
@@ -52,10 +52,10 @@ def loss_curves(losses: Mapping[str, Floats]) -> bytes:
 
 def auc_by_method(means: pa.Table) -> bytes:
     """Both AUCs for unseen people and styles, with their intervals."""
-    categories = categories_in(means)
+    categories = by_category(means)
     figure, grid = panels(len(categories), 2, (8, 0.3 + 2.2 * len(categories)), sharex=True, sharey=True)
-    for row, category in zip(grid, categories, strict=True):
-        overall = of_category(means, category).filter(pc.field("subset").is_null())
+    for row, (category, own) in zip(grid, categories, strict=True):
+        overall = own.filter(pc.field("subset").is_null())
         for axes, (metric, title) in zip(row, _METRICS.items(), strict=True):
             found = {each["method"]: each for each in overall.to_pylist() if each["metric"] == metric}
             for place, (method, colour) in enumerate(_COLOURS.items()):
@@ -74,10 +74,10 @@ def auc_by_method(means: pa.Table) -> bytes:
 
 def versatility_curves(means: pa.Table) -> bytes:
     """AUC as the garments that most types wear are left out (ViBE, figure 8)."""
-    categories = categories_in(means)
+    categories = by_category(means)
     figure, grid = panels(1, len(categories), (2 + 3.5 * len(categories), 3), sharey=True)
-    for axes, category in zip(grid[0], categories, strict=True):
-        rows = of_category(means, category).filter(pc.field("metric") == "per_body_auc").to_pylist()
+    for axes, (category, own) in zip(grid[0], categories, strict=True):
+        rows = own.filter(pc.field("metric") == "per_body_auc").to_pylist()
         for method, colour in _COLOURS.items():
             curve = {
                 int((row["subset"] or "100").removeprefix("most specific ").rstrip("%")): row["value"]

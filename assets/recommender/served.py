@@ -8,10 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assets.runtime.arrow_arrays import concat, lists, matrix, of_category, with_constants
+from assets.recommender.inputs import Category
+from assets.runtime.arrow_arrays import concat, index_of, lists, matrix, of_category, with_constants
+from assets.runtime.run import Run
+from warehouse.tables.recommender import SERVED_GARMENTS, SERVED_LAYERS, SERVED_MODELS
 
 if TYPE_CHECKING:
-    from models.recommender.network import Network
+    from models.recommender.network import Network, ServedModel
 
 
 def layer_rows(category: str, network: Network) -> pa.Table:
@@ -39,3 +42,16 @@ def served_network(model: dict[str, Any], served_layers: pa.Table) -> Network:
 def trained(served_models: pa.Table) -> list[dict[str, Any]]:
     """A row for each category that has a model."""
     return served_models.filter(pc.field("method").is_valid()).to_pylist()
+
+
+def live_model(run: Run, category: Category, body_model: str) -> tuple[dict[str, Any], ServedModel | None]:
+    """The `served_models` row and the model that are live, if that model passed and still applies."""
+    from models.recommender.network import ServedModel
+
+    served = of_category(run.previous(SERVED_GARMENTS), category.name)
+    rows = index_of(served["garment_id"], category.garments["garment_id"])
+    for earlier in trained(of_category(run.previous(SERVED_MODELS), category.name)):
+        if earlier["status"] != "weak" and earlier["body_model"] == body_model and (rows >= 0).any():
+            network = served_network(earlier, run.previous(SERVED_LAYERS))
+            return earlier, ServedModel(network, rows[rows >= 0], matrix(served["embedding"])[rows >= 0])
+    return {}, None

@@ -9,16 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from assets.recommender.inputs import WEARS_READ, Category, Inputs
-from assets.recommender.served import layer_rows, served_network, trained
-from assets.runtime.arrow_arrays import (
-    categories_in,
-    concat,
-    index_of,
-    lists,
-    matrix,
-    of_category,
-    with_constants,
-)
+from assets.recommender.served import layer_rows, live_model
+from assets.runtime.arrow_arrays import categories_in, concat, lists, matrix, with_constants
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
 from models.recommender.settings import TrainingSettings
@@ -33,7 +25,7 @@ from warehouse.tables.recommender import (
 )
 
 if TYPE_CHECKING:
-    from models.recommender.network import Model, ServedModel
+    from models.recommender.network import Model
     from models.recommender.selection import Selection
 
 _MORE = 'Add wears, or add the ViBE release as a source with role = "train".'
@@ -83,7 +75,7 @@ def training(
 
         run.say(f"training: {name}")
         body_model = typical_shape["body_model"][0].as_py()
-        earlier_row, earlier = _live_model(run, category, body_model)
+        earlier_row, earlier = live_model(run, category, body_model)
         selection, kept = train_recommender(category.catalogue, settings, run.device, earlier)
         selections[name], models = selection, selection.models
         row = _model_status(name, selection) | {"model_version": model_version(run), "body_model": body_model}
@@ -131,19 +123,6 @@ def _model_status(category: str, selection: Selection) -> dict[str, Any]:
         "low_cm": bounds.low,
         "high_cm": bounds.high,
     } | {name: auc for name, auc in aucs.items() if not np.isnan(auc)}
-
-
-def _live_model(run: Run, category: Category, body_model: str) -> tuple[dict[str, Any], ServedModel | None]:
-    """The `served_models` row and the model that are live, if that model passed and still applies."""
-    from models.recommender.network import ServedModel
-
-    served = of_category(run.previous(SERVED_GARMENTS), category.name)
-    rows = index_of(served["garment_id"], category.garments["garment_id"])
-    for earlier in trained(of_category(run.previous(SERVED_MODELS), category.name)):
-        if earlier["status"] != "weak" and earlier["body_model"] == body_model and (rows >= 0).any():
-            network = served_network(earlier, run.previous(SERVED_LAYERS))
-            return earlier, ServedModel(network, rows[rows >= 0], matrix(served["embedding"])[rows >= 0])
-    return {}, None
 
 
 def _rows(

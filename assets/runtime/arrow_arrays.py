@@ -1,7 +1,7 @@
 """Conversions between Arrow tables and NumPy arrays."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -39,6 +39,11 @@ def of_category(table: pa.Table, category: str) -> pa.Table:
 
 def categories_in(table: pa.Table) -> list[str]:
     return sorted(pc.unique(table["category"]).to_pylist())
+
+
+def by_category(*tables: pa.Table) -> list[tuple[Any, ...]]:
+    """For each category of the first table: its name, and then each table's rows in it."""
+    return [(name, *(of_category(table, name) for table in tables)) for name in categories_in(tables[0])]
 
 
 def with_constants(columns: Mapping[str, object] | pa.Table, **constants: str | int) -> pa.Table:
