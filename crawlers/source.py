@@ -1,16 +1,21 @@
 """The base class of every kind of source, and the limits on the size of its input."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, BeforeValidator, Field, field_validator
 
 if TYPE_CHECKING:
     from crawlers.context import SourceContext
     from warehouse.records import Snapshot
 
 MEGABYTE = 10**6
+
+SizeSystem = Annotated[
+    Literal["us", "uk", "au", "eu", "fr", "it", "jp", "own"],
+    BeforeValidator(lambda name: name.lower() if isinstance(name, str) else name),
+]
 
 
 class Limits(BaseModel, extra="forbid", frozen=True):
@@ -63,6 +68,14 @@ class Source(BaseModel, extra="forbid", frozen=True):
     retry_wait: float = Field(5, ge=0, description="Seconds before the second try. Each later wait doubles.")
     synthetic: bool = Field(
         False, description="Marks generated data, which is labelled wherever it is shown."
+    )
+    size_system: SizeSystem | None = Field(
+        None,
+        description="The system of its size labels; `eu` is German. With `own`, the labels are only ordered, "
+        "and their scale is learned from wears and purchases. Unset, it is inferred for each brand.",
+    )
+    size_systems: dict[str, SizeSystem] = Field(
+        {}, description="The size system of each brand whose labels differ from the rest."
     )
 
     def read(self, context: "SourceContext") -> "Snapshot":
