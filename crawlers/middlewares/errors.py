@@ -5,11 +5,12 @@ from http.client import responses
 from scrapy import Request, exceptions
 from scrapy.http import Response
 
-from crawlers.spiders.items import FailureKind
+from crawlers.spiders.items import FailureKind, too_large
 
 MAX_REDIRECTS = 10
 GONE_STATUSES = (404, 410)
-TRANSIENT_STATUSES = [408, 429, *range(500, 600)]
+THROTTLED_STATUSES = (429, 430)  # Shopify throttles with 430
+TRANSIENT_STATUSES = [408, *THROTTLED_STATUSES, *range(500, 600)]
 _TRANSIENT_ERRORS: dict[type[BaseException], str] = {
     exceptions.DownloadTimeoutError: "the request timed out",
     exceptions.ResponseDataLossError: "the download was truncated",
@@ -48,7 +49,7 @@ def as_fetch_error(error: BaseException, request: Request) -> FetchError:
     if isinstance(error, FetchError):
         return error
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in str(error):
-        return FetchError(f"it is larger than the limit of {request.meta['download_maxsize'] / 1e6:g} MB")
+        return FetchError(too_large(request.meta["download_maxsize"]))
     if "max redirections" in str(error):
         return FetchError(f"it redirects in a loop, or over {MAX_REDIRECTS} times")
     if "CERTIFICATE_VERIFY_FAILED" in str(error) or "SSLCertVerificationError" in str(error):

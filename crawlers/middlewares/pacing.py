@@ -14,7 +14,7 @@ from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawlers.middlewares.errors import FetchError
+from crawlers.middlewares.errors import THROTTLED_STATUSES, FetchError
 
 DEFAULT_DELAY_S = 1.0
 MAX_WAIT_S = 600.0  # a host that asks for more is left for the next crawl, since a run locks the home
@@ -22,7 +22,7 @@ FIRST_BACKOFF_S = 0.1  # before the first retry, or the delay if that is longer;
 MAX_SLOWDOWN = 16  # the delay doubles with each busy response, up to this factor
 RECOVERY = 0.95  # multiplies the slowdown after any other response, so that 14 undo one doubling
 MAX_REFUSALS = 60  # in a row, retries included: the host is down, or does not want us
-_BUSY_STATUSES = {429, 503}
+_BUSY_STATUSES = {*THROTTLED_STATUSES, 503}
 
 
 @dataclass
@@ -57,12 +57,15 @@ class PacingMiddleware:
         delay = self._delay
         if delay is None:
             delay = 0.0 if meta["is_loopback"] else DEFAULT_DELAY_S
+        if (crawl_delay := meta.get("crawl_delay", 0)) > MAX_WAIT_S:
+            reason = f"robots.txt asks for {crawl_delay / 60:,.0f} minutes between requests"
+            raise FetchError(f"{reason}, and the limit is {MAX_WAIT_S / 60:.0f}", "disallowed")
         if tries := meta.get("retry_times"):
             await asyncio.sleep(max(delay, FIRST_BACKOFF_S) * 2 ** (tries - 1))
         await host.slots.acquire()
         meta["host"] = host
         async with host.turn:
-            gap = max(delay * host.slowdown, meta.get("crawl_delay", 0))
+            gap = max(delay * host.slowdown, crawl_delay)
             while (
                 not host.closed and (wait := max(host.last_sent + gap, host.paused_until) - monotonic()) > 0
             ):

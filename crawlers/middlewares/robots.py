@@ -1,6 +1,7 @@
 """Obeys robots.txt as RFC 9309 has it. Scrapy's own middleware allows everything when it fails to load."""
 
 import asyncio
+import re
 from typing import Self
 
 from protego import Protego
@@ -9,14 +10,27 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawlers.middlewares.errors import FetchError, as_fetch_error
+from crawlers.middlewares.errors import THROTTLED_STATUSES, FetchError, as_fetch_error
 
 PRODUCT_TOKEN = "Dressform"
 _MAX_BYTES = 5 * 10**6  # ten times what the RFC asks for
+_OUR_GROUP = re.compile(
+    rf"\s*user[ -]?agent[\s:]+{PRODUCT_TOKEN}(?![\w-]).*", re.I
+)  # User-agent: dressform/1.0
 
 
-def parse_robots(body: bytes) -> Protego:
-    return Protego.parse(body.decode("utf-8-sig", "replace"))
+class RobotsFile:
+    """A parsed robots.txt, and the user agent to look up in it.
+
+    Protego matches a group by prefix, so that one for `dress` would apply to us. The RFC asks for the whole
+    product token, so we look up `*` unless a group names exactly ours.
+    """
+
+    def __init__(self, body: bytes) -> None:
+        ours, lines = f"User-agent: {PRODUCT_TOKEN}", body.decode("utf-8-sig", "replace").splitlines()
+        lines = [ours if _OUR_GROUP.fullmatch(line) else line for line in lines]
+        self.body, self.rules = body, Protego.parse("\n".join(lines))
+        self.agent = PRODUCT_TOKEN if ours in lines else "*"
 
 
 class RobotsMiddleware:
@@ -24,7 +38,7 @@ class RobotsMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._files: dict[str, asyncio.Task[tuple[Protego, bytes] | FetchError]] = {}
+        self._files: dict[str, asyncio.Task[RobotsFile | FetchError]] = {}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -40,21 +54,20 @@ class RobotsMiddleware:
         file = await self._files[url]
         if isinstance(file, FetchError):
             raise FetchError(f"its robots.txt is unreachable, as {file.reason}", file.kind)
-        rules, body = file
         if request.url == url:
-            return Response(url, body=body)
-        if not rules.can_fetch(request.url, PRODUCT_TOKEN):
+            return Response(url, body=file.body)
+        if not file.rules.can_fetch(request.url, file.agent):
             raise FetchError("robots.txt disallows it", "disallowed")
-        request.meta["crawl_delay"] = rules.crawl_delay(PRODUCT_TOKEN) or 0
+        request.meta["crawl_delay"] = file.rules.crawl_delay(file.agent) or 0
         return None
 
-    async def _download(self, url: str) -> tuple[Protego, bytes] | FetchError:
+    async def _download(self, url: str) -> RobotsFile | FetchError:
         request = Request(url, meta={"dont_obey_robotstxt": True, "download_maxsize": _MAX_BYTES})
         try:
             body = (await self._crawler.engine.download_async(request)).body
         except Exception as raised:
             error = as_fetch_error(raised, request)
-            if error.status == 429 or not 400 <= (error.status or 0) < 500:
+            if error.status in THROTTLED_STATUSES or not 400 <= (error.status or 0) < 500:
                 return error
             body = b""  # the site has no robots.txt, so everything is allowed
-        return parse_robots(body), body
+        return RobotsFile(body)

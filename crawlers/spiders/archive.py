@@ -17,7 +17,7 @@ from warehouse.errors import UserError
 FILE = "archive.sqlite"
 VERSIONS_KEPT = 12  # of each page: a quarter of weekly changes, for a fixed parser to read again
 RESUME_WITHIN_S = 12 * 3600  # of a killed crawl's last download; a daily schedule starts afresh
-_LARGEST_SITEMAP_BYTES = 50 * 2**20  # by the protocol
+MAX_SITEMAP_BYTES = 50 * 2**20  # by the sitemaps protocol
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Page:
 
     def searchable_text(self) -> str:
         """The URLs and the decoded body, which is everywhere that a person's name could appear."""
-        text = html_to_unicode(self.content_type, self.unpacked(_LARGEST_SITEMAP_BYTES))[1]
+        text = html_to_unicode(self.content_type, self.unpacked(MAX_SITEMAP_BYTES))[1]
         return f"{self.url} {self.final_url} {text}"
 
 

@@ -37,3 +37,9 @@ class StoredPhoto:
 
     url: str
     sha256: str
+
+
+def too_large(limit_bytes: int) -> str:
+    """The reason for refusing a download. The limit is rounded to tenths of a MB, if it is over 10."""
+    megabytes = limit_bytes / 1e6
+    return f"it is larger than the limit of {round(megabytes, 1) if megabytes > 10 else megabytes:g} MB"

@@ -1,7 +1,7 @@
 """Building queries for Wikimedia Commons and SearXNG image search, and reading their results."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlencode
 
@@ -37,6 +37,7 @@ class Results:
     left_out: int = 0
     more: dict[str, Any] | None = None  # what to add to the query for the next page
     error: str | None = None
+    engines_down: tuple[str, ...] = ()  # those that SearXNG asked in vain
 
 
 def search_url(source: CelebritySource, name: str, word: str, more: dict[str, Any]) -> str:
@@ -90,8 +91,6 @@ def _commons(url: str, answer: dict[str, Any]) -> Results:
 
 
 def _searxng(url: str, answer: dict[str, Any]) -> Results:
-    if not answer["results"] and answer.get("unresponsive_engines"):
-        return Results([], error="no search engine answered SearXNG")
     described = [
         (
             Hit(address, author=result.get("author") or None),
@@ -101,7 +100,10 @@ def _searxng(url: str, answer: dict[str, Any]) -> Results:
         if (address := absolute(url, result.get("img_src") or ""))
     ]
     number = int(url.rpartition("pageno=")[2])
-    return _screened(described, {"pageno": number + 1} if answer["results"] else None)
+    results = _screened(described, {"pageno": number + 1} if answer["results"] else None)
+    return replace(
+        results, engines_down=tuple(str(each[0]) for each in answer.get("unresponsive_engines") or [])
+    )
 
 
 def _screened(described: list[tuple[Hit, str]], more: dict[str, Any] | None) -> Results:

@@ -58,7 +58,6 @@ class Search:
     pending: deque[tuple[str, dict[str, Any], int]]
     hits: dict[str, Hit] = field(default_factory=dict)
     left_out: int = 0
-    answered: bool = False
 
 
 class CelebritySpider(PhotoSpider):
@@ -66,6 +65,11 @@ class CelebritySpider(PhotoSpider):
 
     name = "celebrities"
     source: CelebritySource
+
+    def __init__(self, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.outages_with_results: set[frozenset[str]] = set()  # the engines down during each good answer
+        self.empty_answers: list[tuple[str, str, frozenset[str]]] = []  # URL, person's key, engines down
 
     def phases(self) -> Phases[Snapshot]:
         snapshot = Snapshot()
@@ -159,8 +163,14 @@ class CelebritySpider(PhotoSpider):
             for category, words in (SEARCHES | self.source.searches).items()
         ]
         yield "searches", [request for search in searches for request in self._next_search_page(search)]
+        # SearXNG names the engines that were down in each answer. An empty answer is believed if others
+        # had results with the same engines down, since the engines that gave those must have been working.
+        for url, person, engines in self.empty_answers:
+            if not any(engines <= tolerated for tolerated in self.outages_with_results):
+                failed = FailedRequest(url, "search", "no search engine answered SearXNG", "transient")
+                self.items[FailedRequest].append(replace(failed, person=person))
         failures = self.failures("search")
-        if failures and not any(search.answered for search in searches):
+        if failures and not self.outages_with_results:
             if self.source.image_search == "searxng" and failures[0].status == 403:
                 raise UserError(
                     f"SearXNG at {address} refuses JSON. Add `json` to `search.formats` in its settings.yml."
@@ -189,7 +199,10 @@ class CelebritySpider(PhotoSpider):
         word, _, empty_pages = search.pending.popleft()
         if results.error:
             yield FailedRequest(page.url, "search", results.error, "transient", person=search.person.key)
-        search.answered |= not results.error
+        elif results.engines_down and not results.more:
+            self.empty_answers.append((page.url, search.person.key, frozenset(results.engines_down)))
+        else:
+            self.outages_with_results.add(frozenset(results.engines_down))
         search.left_out += results.left_out
         new = {hit.url: hit for hit in results.hits if hit.url not in search.hits}
         search.hits.update(list(new.items())[: limit - len(search.hits)])

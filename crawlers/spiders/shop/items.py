@@ -1,6 +1,6 @@
 """The items that the shop spider yields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from crawlers.parsing.pages.document import Document
 from crawlers.parsing.pages.product import Product
@@ -15,6 +15,7 @@ class ProductItem:
     page: str
     content_hash: str
     product: Product
+    alternates: dict[str, str] = field(default_factory=dict)  # the page's URL in each locale
     changed: bool = False  # since the last crawl
     is_latest: bool = True  # False for an older version of the page, which only an offline crawl reads
 

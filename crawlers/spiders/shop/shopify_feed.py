@@ -11,6 +11,7 @@ from crawlers.parsing.pages.shopify import MALFORMED
 from crawlers.spiders.archive import Page, hash_of
 
 PER_PAGE = 250  # the most that Shopify gives at once
+MAX_PRODUCTS = 25_000  # Shopify answers 400 for any page past this many
 _TIMESTAMP = re.compile(r'"updated_at": "[^"]*"')  # "updated_at": "2026-01-05T03:00:00+11:00"
 
 

@@ -9,14 +9,14 @@ from urllib.parse import urljoin, urlsplit
 from scrapy import Request
 from scrapy.http import Response
 
-from crawlers.middlewares.robots import parse_robots
+from crawlers.middlewares.robots import RobotsFile
 from crawlers.parsing.pages.addresses import page_key, site_of
 from crawlers.parsing.pages.document import absolute, text_of
 from crawlers.parsing.pages.links import MOST_PAGES, next_page, onward_links
 from crawlers.parsing.pages.product import Product, Rules
 from crawlers.parsing.pages.reader import read_page, read_shopify
 from crawlers.parsing.pages.shopify import MALFORMED
-from crawlers.spiders.archive import Page
+from crawlers.spiders.archive import MAX_SITEMAP_BYTES, Page
 from crawlers.spiders.base import Phases
 from crawlers.spiders.downloads import PhotoSpider
 from crawlers.spiders.items import FailedRequest
@@ -28,8 +28,16 @@ from crawlers.spiders.shop.items import (
     document_of,
     shows_forgotten_model,
 )
-from crawlers.spiders.shop.shopify_feed import ShopifyFeed, entry_hash, feed_entries, shop_currency
-from crawlers.spiders.shop.sitemaps import NOT_A_SITEMAP, is_sitemap, read_sitemap
+from crawlers.spiders.shop.locales import alternates_of, in_one_locale
+from crawlers.spiders.shop.shopify_feed import (
+    MAX_PRODUCTS,
+    PER_PAGE,
+    ShopifyFeed,
+    entry_hash,
+    feed_entries,
+    shop_currency,
+)
+from crawlers.spiders.shop.sitemaps import NOT_A_SITEMAP, Sitemap, is_sitemap, read_sitemap
 from crawlers.spiders.shop.snapshot import add_products
 from warehouse.errors import UserError
 from warehouse.records import Reject, Snapshot
@@ -53,23 +61,27 @@ class ShopSpider(PhotoSpider):
         self.known = self.archive.products()  # the last crawl's product URLs, and the method that found them
         self.requested: set[str] = set()
         self.sitemaps: set[str] = set()
+        self.sitemap_limit = max(MAX_SITEMAP_BYTES, self.context.limits.page_bytes)
 
     def phases(self) -> Phases[Snapshot]:
         method = yield from self._discover()
         # A method other than last time's may list fewer products, so it cannot yet say that one has gone.
         complete = set(self.known.values()) <= {method} and not self.failures("listing")
+        if method == "sitemap" and all(sitemap.is_news_feed for sitemap in self.items[Sitemap]):
+            complete = False
         if not complete and method != "shopify":
             yield "pages", self._follow(sorted(self.known), self.parse_page, "page")
 
-        products, failures = self.items[ProductItem], self.items[FailedRequest]
+        failures = self.items[FailedRequest]
         unreadable = {page.url for page in self.items[UnreadablePage]}
         snapshot = Snapshot(complete=complete, offline=self.offline)
         snapshot.gone = {failed.url for failed in failures if failed.kind == "gone"}
         snapshot.failed = {failed.url for failed in failures if failed.kind != "gone"} | unreadable
         snapshot.rejects = [Reject(url, "page", None, "no product was found on it") for url in unreadable]
+        unavailable = snapshot.failed & self.known.keys()
+        products = in_one_locale(self.items[ProductItem], unavailable, self.source.url, self.rules.currency)
         if not self.offline:
-            urls = {item.page for item in products} | (snapshot.failed & self.known.keys())
-            self.archive.set_products(dict.fromkeys(urls, method))
+            self.archive.set_products(dict.fromkeys({item.page for item in products} | unavailable, method))
 
         wanted = add_products(snapshot, products, self.context, images=self.source.images)
         changed = {picture.url for item in products if item.changed for picture in item.product.pictures}
@@ -124,7 +136,8 @@ class ShopSpider(PhotoSpider):
             yield from self.parse_listing(response)
 
     def _product_item(self, page: Page) -> ProductItem | None:
-        product = read_page(document_of(page), self.rules)
+        document = document_of(page)
+        alternates, product = alternates_of(document), read_page(document, self.rules)
         if not (product.for_sale and product.name) or page_key(page.final_url) == "/":  # only featured there
             return None
         changed = page.previous is not None
@@ -133,7 +146,7 @@ class ShopSpider(PhotoSpider):
             if not changed:
                 self.archive.supersede(page)
         self._drop_if_forgotten(page, product)
-        return ProductItem(page.url, page.content_hash, product, changed)
+        return ProductItem(page.url, page.content_hash, product, alternates, changed)
 
     def _expects_product(self, url: str) -> bool:
         return url in self.known or bool(self.rules.product_pattern and self.product_pattern.search(url))
@@ -159,7 +172,9 @@ class ShopSpider(PhotoSpider):
 
     def parse_robots(self, response: Response) -> Iterator[Any]:
         url = self.source.url
-        listed = [found for each in parse_robots(response.body).sitemaps if (found := absolute(url, each))]
+        listed = [
+            found for each in RobotsFile(response.body).rules.sitemaps if (found := absolute(url, each))
+        ]
         usual = [urljoin(url, "/sitemap.xml"), f"{url.rstrip('/')}/sitemap.xml"]
         yield from self._follow_sitemaps(listed or usual, depth=1, guessed=not listed)
 
@@ -168,13 +183,16 @@ class ShopSpider(PhotoSpider):
 
     def parse_sitemap(self, response: Response, depth: int, guessed: bool) -> Iterator[Any]:
         page = response.meta["page"]
-        is_index, urls, fault = read_sitemap(page, self.context.limits.page_bytes)
-        if fault and not (guessed and fault == NOT_A_SITEMAP):
-            yield FailedRequest(page.url, "listing", fault)
-        if is_index:
-            yield from self._follow_sitemaps(urls, depth + 1)
-        else:
-            yield from self._follow(filter(self.product_pattern.search, urls), self.parse_page, "page")
+        sitemap = read_sitemap(page, self.sitemap_limit)
+        if sitemap.fault and not (guessed and sitemap.fault == NOT_A_SITEMAP):
+            yield FailedRequest(page.url, "listing", sitemap.fault)
+        if sitemap.is_index:
+            yield from self._follow_sitemaps(sitemap.urls, depth + 1)
+        elif sitemap.urls:
+            yield sitemap
+            yield from self._follow(
+                filter(self.product_pattern.search, sitemap.urls), self.parse_page, "page"
+            )
 
     def on_listing_error(self, failure: Any) -> Iterator[FailedRequest]:
         """A sitemap or feed at a guessed URL may simply not exist, which is no failure."""
@@ -195,14 +213,10 @@ class ShopSpider(PhotoSpider):
                 reason = f"it is nested deeper than the limit of {max_depth} sitemaps"
                 yield FailedRequest(url, "listing", reason)
             else:
+                meta = {"download_maxsize": self.sitemap_limit}
+                cb_kwargs = {"depth": depth, "guessed": guessed}
                 yield self.request(
-                    url,
-                    self.parse_sitemap,
-                    "listing",
-                    None,
-                    self.on_listing_error,
-                    depth=depth,
-                    guessed=guessed,
+                    url, self.parse_sitemap, "listing", meta, self.on_listing_error, **cb_kwargs
                 )
 
     # Listings
@@ -286,10 +300,19 @@ class ShopSpider(PhotoSpider):
         else:
             yield self._feed_request(feed, number + 1, guessed=False)
 
+    def on_feed_error(self, failure: Any) -> Iterator[FailedRequest]:
+        for failed in self.on_listing_error(failure):
+            if failed.status == 400 and failure.request.cb_kwargs["number"] * PER_PAGE > MAX_PRODUCTS:
+                failed.reason = (
+                    f"Shopify's products.json stops at {MAX_PRODUCTS:,} products; "
+                    'set `discover = "sitemap"` to find the rest'
+                )
+            yield failed
+
     def _feed_request(self, feed: ShopifyFeed, number: int, guessed: bool) -> Request:
         cb_kwargs = {"feed": feed, "number": number, "guessed": guessed}
         return self.request(
-            feed.page_url(number), self.parse_feed, "listing", None, self.on_listing_error, **cb_kwargs
+            feed.page_url(number), self.parse_feed, "listing", None, self.on_feed_error, **cb_kwargs
         )
 
     def _feed_items(

@@ -134,6 +134,26 @@ def test_searxng_is_paged_until_it_repeats_itself(site, crawl):
         crawl(image_search="searxng", search_url=site.url)
 
 
+def test_a_suspended_searxng_engine_fails_a_search_only_if_no_other_engine_answers(site, crawl):
+    def searching(down):
+        def serve(handler):
+            asked = query(handler)
+            found = "skirt" in asked["q"] and asked["pageno"] == "1" and len(down) == 1
+            results = [{"img_src": f"{site.url}/photo?1", "title": "Gala"}] if found else []
+            handler.serve(
+                {"results": results, "unresponsive_engines": [[each, "Suspended"] for each in down]}
+            )
+
+        return serve
+
+    site.routes["/search"] = searching(["one"])
+    snapshot = crawl(image_search="searxng", search_url=site.url)
+    assert (len(snapshot.photos), snapshot.failed, snapshot.rejects) == (1, set(), [])
+    site.routes["/search"] = searching(["one", "other"])
+    with pytest.raises(UserError, match="no search engine answered"):
+        crawl(image_search="searxng", search_url=site.url)
+
+
 def test_a_forgotten_celebrity_is_erased_and_never_asked_for_again(site, crawl, make_context, stored):
     (person,) = crawl().people
     context = make_context()

@@ -208,3 +208,63 @@ def test_a_site_without_products_says_what_to_try(site, crawl):
     site.routes["/"] = "<h1>Hello</h1>"
     with pytest.raises(UserError, match=r"No products were found at .* `dressform probe`"):
         crawl()
+
+
+def test_a_sitemap_may_be_larger_than_a_page(site, crawl):
+    site.stock("a")
+    other_pages = [f"/blog/{number}-{'x' * 400}" for number in range(28_000)]
+    site.routes["/sitemap.xml"] = site.sitemap(*other_pages, "/p/a")
+    assert len(site.routes["/sitemap.xml"]) > 12 * 10**6
+    assert keys(crawl(images=False, product_pattern="/p/")) == ["/p/a"]
+
+
+FEEDS = {
+    "rss": '<rss version="2.0"><channel><link>/</link><item><link>/p/a</link></item></channel></rss>',
+    "atom": '<!-- <urlset> --><feed xmlns="http://www.w3.org/2005/Atom"><link href="/"/><entry>'
+    '<link rel="edit" href="/edit"/><link href="/p/a"/></entry></feed>',
+}
+
+
+@pytest.mark.parametrize("feed", FEEDS.values(), ids=FEEDS)
+def test_a_news_feed_serves_as_a_sitemap_but_does_not_say_that_older_products_are_gone(site, crawl, feed):
+    site.stock("older")
+    crawl(images=False)
+    site.stock("a")
+    site.routes["/sitemap.xml"] = f'<?xml version="1.0"?>{feed}'
+    snapshot = crawl(images=False)
+    assert (keys(snapshot), snapshot.rejects) == (["/p/a", "/p/older"], [])
+
+
+def test_shopify_s_cap_on_products_is_named_and_leaves_the_listing_incomplete(site, crawl):
+    def feed(handler):
+        number = int(handler.path.rpartition("=")[2])
+        dress = {"handle": f"d{number}", "title": "Dress", "variants": [{"price": "9.00"}]}
+        handler.serve({"products": [dress]} if number <= 100 else 400)
+
+    site.routes["/products.json"] = feed
+    snapshot = crawl()
+    assert (len(snapshot.garments), snapshot.complete) == (100, False)
+    assert ["25,000" in reject.reason for reject in snapshot.rejects] == [True]
+
+
+def test_a_product_in_several_locales_is_one_garment_in_the_shop_s_own_currency(site, crawl):
+    locales = {"de": ("/de", "EUR"), "en-gb": ("/en-gb", "GBP"), "en-us": ("", "USD")}
+    for name in "abc":
+        alternates = "".join(
+            f'<link rel="alternate" hreflang="{tag}" href="{site.url}{folder}/p/{name}">'
+            for tag, (folder, _) in locales.items()
+        )
+        for folder, currency in locales.values():
+            head = f'<link rel="canonical" href="{folder}/p/{name}">{alternates}'
+            site.routes[f"{folder}/p/{name}"] = product(name, body=head).replace("AUD", currency)
+    site.routes["/sitemap.xml"] = site.sitemap(*sorted(site.routes))
+
+    def garments(**settings):
+        return [(each.key, each.currency) for each in crawl(images=False, **settings).garments]
+
+    assert garments() == [(f"/p/{name}", "USD") for name in "abc"]
+    outage, site.routes["/p/a"] = site.routes["/p/a"], 500
+    assert garments() == [(f"/p/{name}", "USD") for name in "bc"]
+    site.routes["/p/a"] = outage
+    assert garments(currency="GBP") == [(f"/en-gb/p/{name}", "GBP") for name in "abc"]
+    assert garments(url=f"{site.url}/de/", discover="sitemap") == [(f"/de/p/{name}", "EUR") for name in "abc"]

@@ -159,10 +159,10 @@ def test_input_past_each_limit_is_refused_under_a_memory_cap(site, tmp_path):
     )
     assert sorted(done.stdout.splitlines()) == [
         "a.jpg it is larger than the limit of 50 MB",
-        *(
-            f"{name} it is larger than the limit of 10 MB"
-            for name in ("bomb", "bomb.xml.gz", "declared", "endless")
-        ),
+        "bomb it is larger than the limit of 10 MB",
+        "bomb.xml.gz it is larger than the limit of 52.4 MB",
+        "declared it is larger than the limit of 10 MB",
+        "endless it is larger than the limit of 10 MB",
     ]
 
 

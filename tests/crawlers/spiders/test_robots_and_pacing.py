@@ -6,6 +6,7 @@ import pytest
 
 from crawlers.context import PassingError
 from crawlers.middlewares.pacing import MAX_REFUSALS
+from crawlers.middlewares.robots import RobotsFile
 from crawlers.spiders.crawl import crawl_shop
 from crawlers.spiders.settings import ShopSource
 from tests.crawlers.spiders.sites import busy, in_turn, product, redirect
@@ -35,6 +36,8 @@ def test_robots_txt_is_obeyed_on_every_hop_and_the_crawler_names_itself(site, cr
     ("robots", "error", "message"),
     [
         (503, PassingError, "robots.txt is unreachable"),
+        (430, PassingError, "robots.txt is unreachable"),
+        ("User-agent: *\nCrawl-delay: 86400", UserError, "1,440 minutes between requests"),
         ("User-agent: *\nDisallow: /", UserError, "disallows"),
     ],
 )
@@ -80,3 +83,29 @@ def test_a_block_is_not_retried_and_soon_ends_the_crawl(site, crawl):
     with pytest.raises(UserError, match="403 Forbidden"):
         crawl(retries=2, concurrency=1)
     assert len(site.asked("/p?")) == len(set(site.asked("/p?"))) == MAX_REFUSALS
+
+
+def test_shopify_s_430_is_retried_and_obeyed_like_a_429(site, crawl):
+    site.stock("a", "b", "c")
+    site.routes["/p/a"] = in_turn(430, product("a"))
+    assert len(crawl(retries=1, images=False).garments) == 3
+    site.routes["/p/a"] = lambda handler: handler.reply(430, headers={"Retry-After": 3600})
+    site.hits.clear()
+    assert len(crawl(retries=1, concurrency=1, images=False).failed) == 3
+    assert site.asked("/p/") == ["/p/a"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "is_ours"),
+    [
+        ("dress", False),
+        ("d", False),
+        ("dressform-bot", False),
+        ("DressForm", True),
+        ("Dressform/0.1 # us", True),
+    ],
+)
+def test_a_robots_txt_group_applies_only_if_it_names_our_whole_token(agent, is_ours):
+    file = RobotsFile(f"User-agent: {agent}\rDisallow: /named\r\rUser-agent: *\rDisallow: /all".encode())
+    allowed = [file.rules.can_fetch(f"http://shop.test/{path}", file.agent) for path in ("named", "all")]
+    assert allowed == [not is_ours, is_ours]
