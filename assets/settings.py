@@ -60,12 +60,24 @@ class Settings(BaseModel, extra="forbid", frozen=True):
 
 def load_settings(home: Home, overrides: Mapping[str, Any] | None = None) -> Settings:
     """Read a home's settings, with `overrides` merged onto them key by key."""
+    return parse_settings(home, read_settings_file(home), overrides)
+
+
+def read_settings_file(home: Home) -> str:
     path = home.settings_file
     try:
-        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return path.read_text(encoding="utf-8-sig")
     except FileNotFoundError:
         raise UserError(f"There is no {path}. Write one with `dressform init`, or pass --home.") from None
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path} is not valid TOML in UTF-8: {error}") from None
+
+
+def parse_settings(home: Home, text: str, overrides: Mapping[str, Any] | None = None) -> Settings:
+    path = home.settings_file
+    try:
+        written = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} is not valid TOML in UTF-8: {error}") from None
     merged = _merge(written, overrides or {})
     try:

@@ -4,9 +4,8 @@ import os
 
 import dagster as dg
 
-from assets.settings import settings_or_defaults
 from orchestration.demo_home import DEMO_HOME
-from orchestration.pipeline import build_definitions
+from orchestration.pipeline import dressform_definitions
 from warehouse.home import HOME_VARIABLE, Home
 
 
@@ -15,5 +14,6 @@ def defs() -> dg.Definitions:
     home = Home.find()
     if not (HOME_VARIABLE in os.environ or home.settings_file.exists()) and (home.root / DEMO_HOME).is_dir():
         home = Home.find(DEMO_HOME)
-    # With no settings file the graph still loads, and a run says how to write one.
-    return build_definitions(home, settings_or_defaults(home))
+    pipeline = dressform_definitions(home.root, os.environ.get("DRESSFORM_KEY_PREFIX"))
+    # The UI's Materialize buttons use the code location's executor, and not that of a job.
+    return dg.Definitions.merge(pipeline, dg.Definitions(executor=dg.in_process_executor))

@@ -1,5 +1,6 @@
 """The Dagster resource, which locks the home and loads its settings for the length of a run."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,17 +10,16 @@ import dagster as dg
 from filelock import FileLock
 from pydantic import BaseModel
 
-import assets
 from assets.runtime.failures import explained
 from assets.runtime.run import LOG, Run
-from assets.runtime.stage import Stage
+from assets.runtime.stage import all_stages
 from assets.settings import Settings, load_settings
 from assets.sources.erasure import erase_forgotten
 from orchestration.demo_home import is_demo, serving_demo
-from orchestration.outcome import notify, outcome_of
+from orchestration.outcome import outcome_of
+from orchestration.webhook import notify
 from warehouse.errors import UserError
 from warehouse.home import Home
-from warehouse.registry import declared_in
 from warehouse.store.files import write_atomically
 
 
@@ -37,8 +37,9 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
         assert context.run is not None
         overrides = dict(context.resource_config)
         accepted = overrides.pop("accept_drop")
+        run_id, started = context.run.run_id, time.time()
         with ExitStack() as held:
-            with explained():
+            with _notifying(home, run_id), explained():
                 with FileLock(waiting_marker(home, context.run.job_name)):
                     held.enter_context(home.locked(LOG.info))
                 if is_demo(home):
@@ -47,12 +48,13 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
                 run = Run(home, load_settings(home, overrides), accepted)
                 if unknown := set(accepted) - set(run.settings.sources):
                     raise UserError(f"Cannot accept a drop for `{min(unknown)}`: there is no such source.")
-                held.enter_context(_recorded_as_running(run, context.instance, context.run.run_id))
-                home.results.keep_only([stage.name for stage in declared_in(assets, Stage)])
+                held.enter_context(_recorded_as_running(run, context.instance, run_id))
+                home.results.keep_only([stage.name for stage in all_stages()])
                 erase_forgotten(home)
             held.callback(run.workers.close)
             yield run
-            notify(run, context.run.run_id, outcome_of(context.instance, context.run.run_id).errors)
+            # Under a host's executor each step holds the resource in turn, so it reports only its own errors.
+            notify(home, run_id, outcome_of(context.instance, run_id, started).errors, run.settings)
 
     return dressform
 
@@ -63,14 +65,24 @@ def waiting_marker(home: Home, job: str) -> Path:
 
 
 @contextmanager
+def _notifying(home: Home, run_id: str) -> Iterator[None]:
+    """Call the webhook for a run that fails before its first step, as on a mistake in its settings."""
+    try:
+        yield
+    except Exception as error:
+        notify(home, run_id, [str(error)])
+        raise
+
+
+@contextmanager
 def _recorded_as_running(run: Run, instance: dg.DagsterInstance, run_id: str) -> Iterator[None]:
     """Record which run holds the home, so that the next run can mark it as failed if it is killed."""
     marker = run.home.store / "running"
     killed = instance.get_run_by_id(marker.read_text()) if marker.exists() else None
-    if killed and not killed.is_finished:
+    if killed and killed.run_id != run_id and not killed.is_finished:
         message = "The run was killed before it finished. The next run picked up its work."
         instance.report_run_failed(killed, message)
-        notify(run, killed.run_id, [message])
+        notify(run.home, killed.run_id, [message], run.settings)
     write_atomically(marker, run_id.encode())
     try:
         yield

@@ -1,13 +1,12 @@
 """Publishing: build a whole release beside the live one, then swap one link."""
 
-import fcntl
 import json
 import shutil
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+import duckdb
 
 from warehouse.database import build_database
 from warehouse.errors import UserError
@@ -18,7 +17,7 @@ from warehouse.sql import new_database
 from warehouse.store.files import checksum, flush, link_atomically, write_atomically
 from warehouse.store.results import Result
 
-ReportWriter = Callable[[DuckDBPyConnection, Path, Home], object]
+ReportWriter = Callable[[duckdb.DuckDBPyConnection, Path, Home], object]
 
 CHECKSUMS = "checksums.json"
 """Written last. A release without it is unfinished, and one that differs from it was edited by a user."""
@@ -90,11 +89,10 @@ def _checksums(release: Path) -> dict[str, str]:
 def _was_written_to(release: Path, home: Home) -> bool:
     database = release / home.warehouse.name
     if database.exists():
-        with database.open("rb") as file:
-            try:
-                fcntl.lockf(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            except (BlockingIOError, PermissionError):
-                return True  # Another program has it open for writing, and may yet change it.
+        try:
+            duckdb.connect(database, read_only=True).close()
+        except (duckdb.IOException, duckdb.ConnectionException):
+            return True  # Another program has it open for writing, and may yet change it.
     return not _checksums(release).items() <= json.loads((release / CHECKSUMS).read_bytes()).items()
 
 

@@ -1,8 +1,10 @@
 """What a stage gets of the current run: the locked home, the settings, and a way to report progress."""
 
 import logging
+import threading
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -17,6 +19,8 @@ LOG = logging.getLogger("dagster.builtin.dressform")
 """Dagster copies loggers under this prefix into the run's log, and the command line prints them."""
 
 PROGRESS_INTERVAL_S = 5.0
+SILENCE_S = 30.0
+"""A step that has logged nothing for this long says that it is still at work."""
 
 
 @dataclass
@@ -26,6 +30,7 @@ class Run:
     accept_drop: Collection[str] = ()
     """The sources whose new snapshot is accepted in this run even if it has lost many products."""
     workers: Workers = field(init=False)
+    _last_said: float = field(init=False, default=0.0)
 
     def __post_init__(self) -> None:
         self.workers = Workers(self.settings.compute, self.device)
@@ -37,7 +42,26 @@ class Run:
 
     def say(self, message: str) -> None:
         """Log a line. The log outlives `forget`, so it never holds a name or a measurement."""
+        self._last_said = time.monotonic()
         LOG.info("%s", message)
+
+    @contextmanager
+    def heartbeat(self, label: str) -> Iterator[None]:
+        """Log now and then while the block runs, unless it reports its own progress."""
+        started, finished = time.monotonic(), threading.Event()
+
+        def beat() -> None:
+            while not finished.wait(SILENCE_S / 6):
+                if (now := time.monotonic()) - max(started, self._last_said) >= SILENCE_S:
+                    self.say(f"{label}: still working after {timedelta(seconds=round(now - started))}")
+
+        thread = threading.Thread(target=beat, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            thread.join()
 
     def progress(self, label: str, total: int) -> Callable[[int], None]:
         """Return a function to call with each amount of work done. It logs the time left now and then."""

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from graphlib import TopologicalSorter
 from typing import Any, get_type_hints
 
 import pyarrow as pa
 import pyarrow.dataset as ds
 from pydantic import BaseModel
 
+import assets
 from assets.runtime.fingerprints import code_fingerprints
 from assets.runtime.run import Run
-from warehouse.registry import registry
+from warehouse.registry import declared_in, registry
 from warehouse.schema import Table
 from warehouse.store.results import Digests, Result, Rows, digest
+from warehouse.tables.shared import EVALUATION
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,12 @@ class Output:
     """JPEG contact sheets. They show people, so they stay in the store and are only linked to."""
     checks: Mapping[str, Check] = field(default_factory=dict)
     needs: str | None = None
-    """Says what input is missing, if the stage had too little to produce a result."""
+    """A warning: the home has this kind of input, but too little of it. It says what to add."""
+    unused: str | None = None
+    """Why the result is empty when that is no warning.
+
+    Either the home was never set up for the stage, as with no photos, or an earlier stage already warns.
+    """
 
 
 @dataclass(frozen=True)
@@ -65,14 +73,34 @@ class Stage:
     def parts(self) -> list[str]:
         return [table.name for table in registry().values() if table.part_of == self.tables[0].name]
 
+    @property
+    def evaluates(self) -> bool:
+        """Whether it only measures models. Such a stage is slow, and nothing that is served waits for it."""
+        return self.tables[0].part_of == EVALUATION.name
+
     def version(self, run: Run) -> str:
         """A hash of all that the result depends on apart from the input tables: code, settings, `extra`."""
         settings = [section.model_dump(mode="json") for section in self._sections(run).values()]
+        if self.from_sources:
+            timing = {"__all__": {"schedule", "timezone"}}
+            sections = {"sources", "limits"}
+            settings.append(
+                run.settings.model_dump(mode="json", include=sections, exclude={"sources": timing})
+            )
         return digest([code_fingerprints(self.function.__module__), settings, self.extra and self.extra(run)])
 
     def fingerprint(self, run: Run) -> str:
         """A hash of the version and of the input columns as they are stored now."""
         return digest([self.version(run), self._input_digests(run)])
+
+    def is_current(self, run: Run) -> bool:
+        """Whether the stored result was made by this version, from the tables as they are stored now."""
+        stored = run.home.results.of_stage(self.name)
+        return stored is not None and stored.fingerprint == self.fingerprint(run)
+
+    def postpone(self, run: Run) -> None:
+        """Store empty tables, which can be published until the stage has run."""
+        self._commit(run, "postponed", {}, Output())
 
     def materialize(self, run: Run) -> tuple[Result, bool]:
         """Return the stage's result, and whether it is the one that was already stored."""
@@ -80,22 +108,33 @@ class Stage:
         fingerprint = digest([self.version(run), inputs])
         stored = results.of_stage(self.name)
         if stored and stored.fingerprint == fingerprint and not self.from_sources and stored.is_intact():
+            run.say(f"{self.name}: unchanged")
             return stored, True
 
         loaded: dict[str, Any] = {name: self._load(name, run) for name in inputs}
         if self.parts:
             loaded["parts"] = [loaded.pop(name) for name in self.parts]
         loaded |= {name: run for name, hint in self.parameters.items() if hint is Run}
-        output = self.function(**self._sections(run), **loaded)
-        if not isinstance(output, Output):
-            output = Output({self.tables[0]: output})
+        with run.heartbeat(self.name):
+            output = self.function(**self._sections(run), **loaded)
+            if not isinstance(output, Output):
+                output = Output({self.tables[0]: output})
+            result = self._commit(run, fingerprint, inputs, output)
+        run.say(f"{self.name}: done")
+        return result, False
+
+    def _commit(self, run: Run, fingerprint: str, inputs: dict[str, Digests], output: Output) -> Result:
         tables = {table: output.tables.get(table, table.empty()) for table in self.tables}
         files = {f"{name}.png": png for name, png in output.figures.items()}
         files |= {f"{name}.jpg": jpeg for name, jpeg in output.sheets.items()}
-        notes: dict[str, Any] = {"metadata": dict(output.metadata), "needs": output.needs}
+        notes: dict[str, Any] = {
+            "metadata": dict(output.metadata),
+            "needs": output.needs,
+            "unused": output.unused,
+        }
         notes |= {"figures": list(output.figures), "sheets": list(output.sheets)}
         notes["checks"] = {name: asdict(check) for name, check in output.checks.items()}
-        return results.commit(self.name, fingerprint, inputs, tables, files, notes), False
+        return run.home.results.commit(self.name, fingerprint, inputs, tables, files, notes)
 
     def _sections(self, run: Run) -> dict[str, Any]:
         sections = {type(value): value for _, value in run.settings if isinstance(value, BaseModel)}
@@ -113,6 +152,15 @@ class Stage:
         if self.parameters.get(name) is ds.Dataset:
             return run.home.results.dataset(registry()[name])
         return run.home.results.read(registry()[name], self.reads.get(name))
+
+
+@cache
+def all_stages() -> list[Stage]:
+    """Every stage that the `assets` package declares, each after the stages whose tables it reads."""
+    stages = {stage.name: stage for stage in declared_in(assets, Stage)}
+    makers = {table.name: stage.name for stage in stages.values() for table in stage.tables}
+    upstream = {name: [makers[table] for table in stage.inputs] for name, stage in stages.items()}
+    return [stages[name] for name in TopologicalSorter(upstream).static_order()]
 
 
 def stage(

@@ -2,141 +2,152 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from itertools import islice, pairwise
+from typing import Any
 
 import dagster as dg
 import pyarrow.compute as pc
-from croniter import croniter
 
 from assets.runtime.failures import explained
-from assets.runtime.run import Run
+from assets.runtime.fingerprints import code_fingerprints
+from assets.runtime.graphs import AFTER, graph_backed, outputs
+from assets.runtime.naming import Naming, source_identifiers
+from assets.runtime.run import LOG, Run
 from assets.settings import Settings
+from assets.sources.freshness import allowed_age
 from crawlers.context import PassingError, SourceContext
 from crawlers.refresh import RefreshResult, refresh
 from crawlers.settings import SourceSettings
-from warehouse.errors import UserError
 from warehouse.history.store import SourceHistory
 from warehouse.privacy.tombstones import Tombstones
-
-UNSCHEDULED_FRESHNESS = timedelta(days=30)
-"""A shop turns over much of its stock in a month."""
-_TICKS_COMPARED = 8
-"""Enough to meet the weekend in a schedule for weekdays."""
+from warehouse.store.results import digest
 
 
-def source_assets(settings: Settings) -> list[dg.AssetsDefinition]:
-    return [_source_asset(name, source) for name, source in settings.sources.items()]
+def source_assets(settings: Settings, naming: Naming) -> dict[str, dg.AssetsDefinition]:
+    identifiers = source_identifiers(settings.sources)
+    return {
+        name: _source_asset(name, identifiers[name], source, naming)
+        for name, source in settings.sources.items()
+    }
 
 
-def dagster_name(source: str) -> str:
-    """A source's name, for the steps and schedules whose names Dagster allows no dash in."""
-    return source.replace("-", "_dash_")
-
-
-def _source_asset(name: str, source: SourceSettings) -> dg.AssetsDefinition:
-    key = dg.AssetKey(["sources", name])
-    allowed = _allowed_age(source)
+def _source_asset(name: str, identifier: str, source: SourceSettings, naming: Naming) -> dg.AssetsDefinition:
+    """Two ops: one reads the source, and the other fails the run if its snapshot was not accepted."""
+    key, allowed = naming.key("sources", name), allowed_age(source.schedule)
     spec = dg.AssetSpec(
         key,
         description=f"{type(source).__doc__} A new snapshot is checked before it replaces the last.",
-        group_name="sources",
+        group_name=naming.name("sources"),
         kinds={source.dagster_kind},
         metadata={"kind": source.kind, "role": source.role, "synthetic": source.synthetic},
-        # Unlike the `fresh` check, this turns the asset amber in the UI when no run happens at all.
+        code_version=_version(source),
+        skippable=True,
+        # Unlike the `fresh` check, this marks the asset in the UI when no run happens at all.
         freshness_policy=dg.FreshnessPolicy.time_window(allowed) if source.schedule else None,
     )
-    checks = {
+    descriptions = {
         "accepted": "The source could be read, and has not lost over 30% of its products or of a key field.",
-        "fresh": f"A snapshot was accepted within the last {_span(allowed)}.",
+        "fresh": f"A snapshot was accepted within the last {str(allowed).removesuffix(', 0:00:00')}.",
     }
+    checks = [dg.AssetCheckSpec(check, asset=key, description=text) for check, text in descriptions.items()]
+    resources = {naming.resource}
 
-    @dg.multi_asset(
-        name=f"source_{dagster_name(name)}",
-        specs=[spec],
-        check_specs=[dg.AssetCheckSpec(check, asset=key, description=text) for check, text in checks.items()],
-        required_resource_keys={"dressform"},
+    @dg.op(
+        name=naming.name(f"read_{identifier}"),
+        out=outputs([spec]) | {"finished": dg.Out(dg.Nothing)},
+        required_resource_keys=resources,
     )
-    def asset(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
-        run: Run = context.resources.dressform
-        history = SourceHistory.of(run.home, name)
+    def read(context: dg.OpExecutionContext) -> Iterator[Any]:
+        run: Run = getattr(context.resources, naming.resource)
+        if name not in run.settings.sources:
+            LOG.warning("sources/%s: skipped, as it is no longer in dressform.toml", name)
+        elif (result := _refresh(run, name, context.retry_number)).status == "accepted":
+            yield dg.MaterializeResult(
+                asset_key=key,
+                metadata=dict(result.figures),
+                # Each read adds a row to `crawl_runs`, so the catalogue is behind even if nothing changed.
+                data_version=dg.DataVersion(digest(datetime.now(UTC))),
+            )
+        yield dg.Output(None, "finished")
+
+    @dg.op(
+        name=naming.name(f"check_{identifier}"),
+        ins=AFTER,
+        out=outputs([], checks),
+        required_resource_keys=resources,
+    )
+    def check(context: dg.OpExecutionContext) -> Iterator[dg.AssetCheckResult]:
+        run: Run = getattr(context.resources, naming.resource)
+        if name not in run.settings.sources:
+            removed = "It is no longer in dressform.toml. Reload the definitions to remove it here too."
+            for check in descriptions:
+                yield dg.AssetCheckResult(check_name=check, passed=True, description=removed)
+            return
         with explained():
-            result = _refresh(run, history)
-            current = run.settings.sources[name]
-            if isinstance(result.error, PassingError) and context.retry_number < current.attempts - 1:
-                wait = current.retry_wait * 2**context.retry_number
-                run.say(f"sources/{name}: {result.message} Trying again in {wait:g} s.")
-                raise dg.RetryRequested(current.attempts - 1, wait)
-            fresh = _freshness(history, allowed)
-        run.say(f"sources/{name}: {_summary(result)}")
-        accepted = dg.AssetCheckResult(
-            check_name="accepted",
-            passed=result.status == "accepted",
-            description=result.message or "The snapshot was accepted.",
-            severity=dg.AssetCheckSeverity.ERROR,
+            reads = SourceHistory.of(run.home, name).log.read()["runs"]
+        # A read from before the clock was set back is not the latest, though its time is.
+        past = reads.filter(pc.field("started_at") <= datetime.now(UTC))
+        (last,) = past.sort_by("started_at")[-1:].to_pylist()
+        message = last["message"] or "The snapshot was accepted."
+        if last["status"] == "refused":
+            config = f"resources: {{{naming.resource}: {{config: {{accept_drop: ['{name}']}}}}}}"
+            job = naming.name(f"refresh_{identifier}")
+            message += f"\nOr, in the Dagster UI, launch the job `{job}` from its Launchpad with `{config}`"
+        accepted = reads.filter((pc.field("status") == "accepted") & ~pc.field("offline"))
+        yield _freshness(pc.max(accepted["started_at"]).as_py(), allowed)
+        yield dg.AssetCheckResult(
+            check_name="accepted", passed=last["status"] == "accepted", description=message
         )
-        yield dg.MaterializeResult(
-            asset_key=key,
-            metadata={"status": result.status, **result.figures},
-            check_results=[accepted, fresh],
+        if last["status"] != "accepted":
+            raise dg.Failure(message, allow_retries=False)
+
+    def compose(_: list[Any]) -> dict[str, Any]:
+        snapshot = read()
+        return snapshot._asdict() | check(snapshot.finished)._asdict()
+
+    return graph_backed(naming.name(f"source_{identifier}"), [spec], checks, compose)
+
+
+def _version(source: SourceSettings) -> str:
+    settings = source.model_dump(mode="json", exclude={"schedule", "timezone"})
+    return digest([code_fingerprints(type(source).__module__), settings])
+
+
+def _refresh(run: Run, name: str, retries_so_far: int) -> RefreshResult:
+    source, history = run.settings.sources[name], SourceHistory.of(run.home, name)
+    with explained(), run.heartbeat(f"sources/{name}"):
+        history.archive.mkdir(parents=True, exist_ok=True)
+        context = SourceContext(
+            name,
+            run.home.root,
+            history.archive,
+            run.home.photos,
+            run.settings.limits,
+            run.settings.contact,
+            Tombstones.of(run.home),
+            lambda message: run.say(f"sources/{name}: {message}"),
         )
-
-    return asset
-
-
-def _refresh(run: Run, history: SourceHistory) -> RefreshResult:
-    name = history.source
-    if name not in run.settings.sources:
-        raise UserError(f"`sources.{name}` is no longer in dressform.toml. Reload the definitions.")
-    tombstones = Tombstones.of(run.home)
-    history.archive.mkdir(parents=True, exist_ok=True)
-    context = SourceContext(
-        name,
-        run.home.root,
-        history.archive,
-        run.home.photos,
-        run.settings.limits,
-        run.settings.contact,
-        tombstones,
-        lambda message: run.say(f"sources/{name}: {message}"),
-    )
-    return refresh(history, run.settings.sources[name], context, accept_drop=name in run.accept_drop)
+        result = refresh(history, source, context, accept_drop=name in run.accept_drop)
+    if isinstance(result.error, PassingError) and retries_so_far < source.attempts - 1:
+        wait = source.retry_wait * 2**retries_so_far
+        run.say(f"sources/{name}: {result.message} Trying again in {wait:g} s.")
+        raise dg.RetryRequested(source.attempts - 1, wait)
+    run.say(f"sources/{name}: {_summary(result)}")
+    return result
 
 
 def _summary(result: RefreshResult) -> str:
     if result.status != "accepted":
         return f"{result.status}; the last good data stays"
-    figures = result.figures
-    counted = [
-        f"{figures[what]:,} {what}"
-        for what in ("garments", "new", "changed", "gone", "rejects")
-        if figures[what]
-    ]
-    return ", ".join(["accepted", *counted])
+    counts = {what: result.figures[what] for what in ("garments", "new", "changed", "gone")}
+    return ", ".join(["accepted", *(f"{count:,} {what}" for what, count in counts.items() if count)])
 
 
-def _freshness(history: SourceHistory, allowed: timedelta) -> dg.AssetCheckResult:
-    runs = history.log.read()["runs"]
-    last = pc.max(
-        runs.filter((pc.field("status") == "accepted") & ~pc.field("offline"))["started_at"]
-    ).as_py()
-    age = datetime.now(UTC) - last if last else None
+def _freshness(last_accepted: datetime | None, allowed: timedelta) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(
         check_name="fresh",
-        passed=age is not None and age <= allowed,
-        description=f"Its last accepted snapshot is from {last:%Y-%m-%d %H:%M} UTC."
-        if last
+        passed=last_accepted is not None and datetime.now(UTC) - last_accepted <= allowed,
+        description=f"Its last accepted snapshot is from {last_accepted:%Y-%m-%d %H:%M} UTC."
+        if last_accepted
         else "No snapshot of it has been accepted yet.",
         severity=dg.AssetCheckSeverity.WARN,
     )
-
-
-def _allowed_age(source: SourceSettings) -> timedelta:
-    """Twice the schedule's longest gap, so that one missed crawl does not count as stale."""
-    if not (source.schedule and croniter.is_valid(source.schedule, strict=True)):
-        return UNSCHEDULED_FRESHNESS
-    ticks = islice(croniter(source.schedule, 0).all_next(datetime), _TICKS_COMPARED)
-    return 2 * max(later - earlier for earlier, later in pairwise(ticks))
-
-
-def _span(duration: timedelta) -> str:
-    return str(duration).removesuffix(", 0:00:00")

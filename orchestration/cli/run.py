@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import click
 
 from orchestration.cli.options import home_option
+from warehouse.errors import UserError
 from warehouse.home import Home
 
 
@@ -17,20 +18,22 @@ class _Progress(logging.Handler):
 
 def run_with_progress(home: Home, select: str | None = None, accept_drop: Sequence[str] = ()) -> bool:
     """Run the pipeline, and say whether it published. A failed step or a refused source exits with 1."""
-    from assets.settings import load_settings
-
-    load_settings(home)  # A mistake in the file is reported before the slow imports.
     from assets.runtime.run import LOG
-    from orchestration.execute import execute
+    from assets.settings import load_settings
+    from orchestration.webhook import notify
 
     progress = _Progress()
     LOG.addHandler(progress)
     try:
+        load_settings(home)  # A mistake in the file is reported before the slow imports.
+        from orchestration.execute import execute
+
         outcome = execute(home, select, accept_drop=accept_drop)
+    except UserError as error:
+        notify(home, None, [str(error)])
+        raise
     finally:
         LOG.removeHandler(progress)
-    if outcome.needs:
-        click.secho("\n  ".join(["Short of input, which stops nothing:", *outcome.needs]), dim=True, err=True)
     for warning in outcome.warnings:
         click.echo(f"{click.style('Warning:', fg='yellow')} {warning}", err=True)
     for error in outcome.errors:

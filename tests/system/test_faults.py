@@ -94,7 +94,7 @@ def test_damaged_caches_and_a_missing_photo_are_mended_by_the_next_run(reference
 def test_a_store_from_a_later_version_is_left_alone(little_home):
     (little_home.store / "format.json").write_text('{"format": 99}')
     (error,) = execute(little_home).errors
-    assert error.endswith("Upgrade Dressform.")
+    assert error.endswith("Upgrade it.")
 
 
 def test_a_failure_says_what_to_do_and_calls_the_webhook(little_home):

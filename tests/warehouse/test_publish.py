@@ -89,15 +89,16 @@ def test_a_publish_that_fails_leaves_the_last_release_and_no_litter(little_home)
     assert price(little_home) == 100
 
 
-def test_tables_made_from_outdated_inputs_are_refused_with_the_command_that_mends_them(little_home):
+def test_tables_made_from_outdated_inputs_are_never_published(little_home):
     with (little_home.root / "garments.csv").open("a") as garments:
         garments.write("maxi,dress,Maxi dress,90\n")
     assert execute(little_home, "*garments").errors == []
-    (error,) = execute(little_home, "warehouse").errors
-    assert "outdated" in error
-    assert price(little_home) == 100
-    outcome = execute(little_home, error.partition("--select ")[2].strip("'"))
+    with pytest.raises(UserError, match="outdated"):
+        publish(little_home, no_report)
+    outcome = execute(little_home, "warehouse")
     assert (outcome.errors, outcome.published) == ([], True)
+    with little_home.connect() as connection:
+        assert connection.table("garments").shape[0] == 3
 
 
 def test_a_broken_key_is_never_published(little_home):
