@@ -2,7 +2,8 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from operator import attrgetter
 from typing import Any, Literal
 
 import pyarrow as pa
@@ -16,7 +17,9 @@ from warehouse.history import guard
 from warehouse.history.accept import propose
 from warehouse.history.store import SourceHistory
 from warehouse.history.tables import COUNTS, RECORD_TABLES, REJECTS, RUNS
-from warehouse.records import Person, Reject, Snapshot
+from warehouse.records import Reject, Snapshot
+
+_TICK = timedelta(microseconds=1)
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,8 @@ def refresh(
     history: SourceHistory, source: SourceSettings, context: SourceContext, *, accept_drop: bool = False
 ) -> RefreshResult:
     """Read a source and log the result. Only an accepted snapshot changes its records."""
-    started_at = datetime.now(UTC)
     runs = history.log.read()["runs"]
+    started_at = _after(runs["started_at"], datetime.now(UTC))
     rejects, offline = REJECTS.empty(), False
     try:
         snapshot = source.read(context)
@@ -44,7 +47,8 @@ def refresh(
         offline = snapshot.offline
         seen_at = (_last_crawl(runs) if offline else None) or started_at
         result, rejects = accept_or_refuse(history, snapshot, context, seen_at, accept_drop)
-    run: dict[str, Any] = {"started_at": started_at, "finished_at": datetime.now(UTC), "offline": offline}
+    finished_at = max(started_at, datetime.now(UTC))
+    run: dict[str, Any] = {"started_at": started_at, "finished_at": finished_at, "offline": offline}
     run |= {"status": result.status, "message": result.message, **result.figures}
     history.log.save(
         {"runs": pa.concat_tables([runs, RUNS.from_rows([run])]), "rejects": rejects},
@@ -57,37 +61,56 @@ def accept_or_refuse(
     history: SourceHistory, snapshot: Snapshot, context: SourceContext, seen_at: datetime, accept_drop: bool
 ) -> tuple[RefreshResult, pa.Table]:
     """Accept or refuse a snapshot. A refused one's rejects come back, since they say what went wrong."""
-    snapshot.people = [_plausible(person, snapshot.rejects) for person in snapshot.people]
+    _reject_implausible(snapshot)
     old = history.records.read()
+    # An offline run replaces the last crawl, so it may share that crawl's time.
+    seen_at = _after(old["counts"]["counted_at"], seen_at, timedelta(0) if snapshot.offline else _TICK)
     proposal = propose(context.name, old, snapshot, seen_at, context.tombstones)
-    for sha256 in proposal.forgotten_photos:
-        context.photos.delete(sha256)
     rejects = proposal.records["rejects"]
     figures = asdict(snapshot.traffic) | {"garments": len(snapshot.garments), "rejects": rejects.num_rows}
     loss = guard.describe_loss(old["counts"], proposal, seen_at)
-    is_empty = not any(getattr(snapshot, table.name) for table in RECORD_TABLES if table is not REJECTS)
-    if is_empty and not (loss or context.tombstones.has_source(context.name)):
+    usable = (getattr(snapshot, t.name) for t in RECORD_TABLES if t.name not in ("rejects", "input_tables"))
+    # A source whose only person was forgotten is rightly empty. One that held more has lost it, above.
+    if not (loss or any(usable) or context.tombstones.has_source(context.name)):
         loss = "nothing usable was found in it"
     if loss and not accept_drop:
+        _delete_unused(proposal.dropped_photos, history, context)
         return RefreshResult("refused", _refusal(context.name, loss, snapshot), figures), rejects
     # An accepted drop is the new level, which later crawls are held to.
     counts = guard.updated_counts(COUNTS.empty() if loss else old["counts"], proposal, seen_at)
     history.records.save(proposal.records | {"counts": counts})
+    _delete_unused(proposal.dropped_photos, history, context)
     message = f"A drop was accepted: {loss}." if loss else None
     return RefreshResult("accepted", message, figures | proposal.changes), REJECTS.empty()
 
 
-def _plausible(person: Person, rejects: list[Reject]) -> Person:
-    """The person without the measurements that no adult has, which are added to `rejects`."""
-    for name in PLAUSIBLE:
+def _after(earlier: pa.ChunkedArray, time: datetime, gap: timedelta = _TICK) -> datetime:
+    """The time, or just after all the earlier ones if the clock was set back. History only moves forward."""
+    last: datetime | None = pc.max(earlier).as_py()
+    return max(time, last + gap) if last else time
+
+
+def _reject_implausible(snapshot: Snapshot) -> None:
+    """Move the measurements that no adult has from the snapshot's people to its rejects."""
+    for name, (low, high) in PLAUSIBLE.items():
         field = f"{name}_kg" if name == "weight" else f"{name}_cm"
-        if (value := getattr(person, field)) is not None:
+        values = pa.array(list(map(attrgetter(field), snapshot.people)), pa.float64())
+        within = pc.and_(pc.greater_equal(values, low), pc.less_equal(values, high))
+        for position in pc.indices_nonzero(pc.invert(within)).to_pylist():
+            person, value = snapshot.people[position], values[position].as_py()
             try:
                 check_plausible(name, value)
             except UnitError as error:
-                rejects.append(Reject(person.key, name, f"{value:g}", str(error), person.key))
-                person = replace(person, **{field: None})  # type: ignore[arg-type]
-    return person
+                snapshot.rejects.append(Reject(person.key, name, f"{value:g}", str(error), person.key))
+                snapshot.people[position] = replace(person, **{field: None})  # type: ignore[arg-type]
+
+
+def _delete_unused(photos: set[str], history: SourceHistory, context: SourceContext) -> None:
+    """Delete photos from the store, except those that some source's history holds."""
+    for folder in history.folder.parent.glob("*/") if photos else ():
+        photos = photos - set(SourceHistory(folder).records.read()["photos"]["sha256"].to_pylist())
+    for sha256 in photos:
+        context.photos.delete(sha256)
 
 
 def _refusal(name: str, loss: str, snapshot: Snapshot) -> str:

@@ -4,6 +4,7 @@ A record type is a dataclass here with a list in `Snapshot`. Its stored table fo
 a field of type `PersonKey` or `GarmentKey` is checked, turned into an id and erased with no further code.
 """
 
+import datetime
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
@@ -12,6 +13,10 @@ from warehouse.categories import Category
 View = Literal["front", "side", "back"]
 PhotoKind = Literal["photo", "silhouette"]
 Basis = Literal["garment", "body"]
+Audience = Literal["women", "men", "children", "unisex"]
+Length = Literal["petite", "regular", "tall"]
+Fit = Literal["small", "fit", "large"]
+ReturnReason = Literal["too_small", "too_large", "other"]
 PersonKey = Annotated[str, "person"]
 GarmentKey = Annotated[str, "garment"]
 
@@ -31,6 +36,8 @@ class Person:
     bra_band: int | None = None
     cup: str | None = None
     stated_shape: str | None = None
+    usual_size: str | None = None  # as she writes it, such as "US 8"
+    age: int | None = None  # in years; somebody under 18 is never stored
 
 
 def model_key(name: str | None, *measurements: float | None) -> str:
@@ -57,6 +64,7 @@ class Garment:
     page: str | None = None  # the address that it was read from, for `gone` and `failed`
     # A hash of the page or row. New values under the same hash are a parser's fix, not a change.
     content_hash: str | None = None
+    audience: Audience | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +79,8 @@ class Size:
     basis: Basis = "garment"
     in_stock: bool | None = None
     row: str | None = None  # the file and row, which `rejects` names if the garment is unknown
+    sku: str | None = None
+    length: Length | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +90,23 @@ class Wear:
     person: PersonKey
     garment: GarmentKey
     size: str | None = None
+    row: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Purchase:
+    """A customer bought or rented a garment, which is named by its key, its SKU or both."""
+
+    person: PersonKey
+    garment: GarmentKey | None = None
+    sku: str | None = None
+    size: str | None = None
+    date: datetime.date | None = None
+    quantity: int = 1
+    fit: Fit | None = None  # how she says that the garment runs
+    rating: float | None = None  # from 1 to 5
+    returned: bool | None = None
+    return_reason: ReturnReason | None = None
     row: str | None = None
 
 
@@ -126,6 +153,14 @@ class Reject:
     person: PersonKey | None = None  # the person whom it is about, so that `forget` erases it
 
 
+@dataclass(frozen=True, slots=True)
+class InputTable:
+    """One of the user's tables and its number of data rows, so that a run can say what share it rejected."""
+
+    label: str  # as in the origin "LABEL, row 7"
+    row_count: int
+
+
 @dataclass(slots=True)
 class Traffic:
     """What one crawl cost."""
@@ -151,6 +186,8 @@ class Snapshot:
     photos: list[Photo] = field(default_factory=list)
     judgements: list[Judgement] = field(default_factory=list)
     rejects: list[Reject] = field(default_factory=list)
+    purchases: list[Purchase] = field(default_factory=list)
+    input_tables: list[InputTable] = field(default_factory=list)
     complete: bool = True
     # True for files, which state everything: a wear that they no longer list is deleted from the history.
     authoritative: bool = False

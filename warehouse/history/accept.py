@@ -5,8 +5,9 @@ from datetime import datetime
 from pathlib import Path
 
 import pyarrow as pa
+from duckdb import DuckDBPyConnection
 
-from warehouse.history.tables import GARMENTS, RECORD_TABLES, Tables, as_table
+from warehouse.history.tables import GARMENTS, RECORD_TABLES, Tables, as_table, without_people
 from warehouse.privacy.erase import without_forgotten
 from warehouse.privacy.tombstones import Tombstones
 from warehouse.records import Snapshot
@@ -23,31 +24,51 @@ class Proposal:
     """How many garments would be `new`, `changed` and `gone`."""
     unread: int
     """The products that would stay active only because their pages could not be read."""
-    forgotten_photos: set[str]
-    """The hashes of the photos that came in with forgotten people."""
+    dropped_photos: set[str]
+    """The hashes of the photos that came in with forgotten people, men or children."""
 
 
 def propose(
     source: str, old: Tables, snapshot: Snapshot, seen_at: datetime, tombstones: Tombstones
 ) -> Proposal:
-    new = _as_tables(snapshot)
-    new, forgotten_photos = without_forgotten(new, source, tombstones, set(old["people"]["key"].to_pylist()))
-    run = {"seen_at": seen_at, "complete": snapshot.complete, "authoritative": snapshot.authoritative}
+    new, _ = without_forgotten(
+        _as_tables(snapshot), source, tombstones, set(old["people"]["key"].to_pylist())
+    )
+    run = {"source": source, "seen_at": seen_at, "complete": snapshot.complete}
     with session(
-        this_run=pa.Table.from_pylist([run]),
+        this_run=pa.Table.from_pylist([run | {"authoritative": snapshot.authoritative}]),
         reread=new.pop("reread"),
         gone=pa.table({"item": pa.array(snapshot.gone, pa.string())}),
         failed=pa.table({"item": pa.array(snapshot.failed, pa.string())}),
         **{f"old_{name}": rows for name, rows in old.items()},
         **{f"new_{name}": rows for name, rows in new.items()},
     ) as connection:
-        connection.execute(Path(__file__).with_name("accept.sql").read_text(encoding="utf-8"))
-        changes = dict(zip(("new", "changed", "gone", "unread"), connection.fetchall()[0], strict=True))
-        for name in new:  # A record type with no rule in accept.sql is replaced by the snapshot's.
+        connection.execute(_sql("accept"))
+        for name in new:
             connection.execute(f"CREATE TABLE IF NOT EXISTS {name} AS FROM new_{name}")
-        records = {name: connection.table(name).to_arrow_table() for name in new}
-        amounts = dict(connection.table("amounts").fetchall())
-    return Proposal(records, amounts, changes, changes.pop("unread"), forgotten_photos)
+        (changes,) = connection.table("changes").to_arrow_table().to_pylist()
+        # Counted before men and children are taken out, so that learning an audience is never a loss.
+        amounts = _amounts(connection, snapshot.authoritative)
+        connection.execute(_sql("audience"))
+        excluded = connection.table("excluded_people").to_arrow_table()["key"].to_pylist()
+        records = without_people({name: connection.table(name).to_arrow_table() for name in new}, excluded)
+    dropped = {photo.sha256 for photo in snapshot.photos} - set(records["photos"]["sha256"].to_pylist())
+    return Proposal(records, amounts, changes, changes.pop("unread"), dropped)
+
+
+def amounts_in(records: Tables) -> dict[str, int]:
+    """Everything that the guard may count in a stored history."""
+    with session(**records) as connection:
+        return _amounts(connection, authoritative=True)
+
+
+def _amounts(connection: DuckDBPyConnection, authoritative: bool) -> dict[str, int]:
+    counted = connection.sql(_sql("amounts"), params={"authoritative": authoritative})
+    return dict(counted.to_arrow_table().to_pylist()[0])
+
+
+def _sql(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
 
 
 def _as_tables(snapshot: Snapshot) -> Tables:

@@ -1,20 +1,30 @@
 -- Merges a snapshot (new_*, reread, gone, failed and the one row of this_run) into a history (old_*).
+-- A record type that has no rule here is replaced by the snapshot's rows.
 
 CREATE MACRO run_time() AS (SELECT seen_at FROM this_run);
-CREATE MACRO has_failed(a, b) AS EXISTS (FROM failed WHERE item = a) OR EXISTS (FROM failed WHERE item = b);
-CREATE MACRO is_gone(a, b) AS EXISTS (FROM gone WHERE item = a) OR EXISTS (FROM gone WHERE item = b);
+CREATE MACRO is_authoritative() AS (SELECT authoritative FROM this_run);
+CREATE MACRO has_failed(a, b) AS coalesce(a IN (FROM failed) OR b IN (FROM failed), false);
+CREATE MACRO is_gone(a, b) AS coalesce(a IN (FROM gone) OR b IN (FROM gone), false);
 CREATE MACRO has_left(a, b) AS is_gone(a, b) OR ((SELECT complete FROM this_run) AND NOT has_failed(a, b));
 CREATE MACRO tracked(g) AS
     (g.category, g.name, g.brand, g.colour, g.description, g.price, g.currency, g.in_stock);
 
+CREATE TABLE stock AS
+SELECT garment AS key, coalesce(list_sort(list(DISTINCT size) FILTER (in_stock)), []) AS sizes_in_stock
+FROM new_sizes WHERE in_stock IS NOT NULL GROUP BY garment;
+
 -- Corrects the past first: what today's parser reads from a page was true when that page was first seen.
 CREATE TABLE parsed AS
-SELECT * EXCLUDE (valid_from, last_seen, offered, retracted)
+SELECT * EXCLUDE (valid_from, last_seen, offered, retracted, sizes_in_stock)
 FROM (FROM new_garments UNION ALL (FROM reread ANTI JOIN new_garments USING (key, content_hash)));
 
+-- A page's hash covers its sizes. The hash of a row in a file does not, so new stock there is a change.
 CREATE TABLE corrected AS
-SELECT parsed.*, valid_from, last_seen, offered, false AS retracted
+SELECT parsed.*, valid_from, last_seen, offered, false AS retracted,
+    if(is_authoritative() OR current.key IS NULL, old_garments.sizes_in_stock, current.sizes_in_stock) AS sizes_in_stock
 FROM old_garments JOIN parsed USING (key, content_hash)
+LEFT JOIN (SELECT key, content_hash, stock.sizes_in_stock FROM new_garments JOIN stock USING (key)) AS current
+    USING (key, content_hash)
 UNION ALL BY NAME
 SELECT old.* REPLACE (
     retracted OR (
@@ -39,13 +49,14 @@ QUALIFY row_number() OVER (PARTITION BY key ORDER BY valid_from DESC) = 1;
 
 CREATE TABLE compared AS
 SELECT new.* REPLACE (run_time() AS last_seen, true AS offered, false AS retracted,
+    stock.sizes_in_stock AS sizes_in_stock,
     CASE WHEN change IS NULL AND new.content_hash IS NOT DISTINCT FROM latest.content_hash
         THEN latest.valid_from ELSE run_time() END AS valid_from), change
-FROM new_garments AS new LEFT JOIN latest USING (key), LATERAL (
+FROM new_garments AS new LEFT JOIN latest USING (key) LEFT JOIN stock USING (key), LATERAL (
     SELECT CASE
         WHEN latest.key IS NULL THEN 'new'
         WHEN NOT latest.offered OR latest.retracted OR tracked(new) IS DISTINCT FROM tracked(latest)
-            THEN 'changed'
+            OR stock.sizes_in_stock <> latest.sizes_in_stock THEN 'changed'
     END AS change
 )
 UNION ALL BY NAME
@@ -66,7 +77,7 @@ SELECT DISTINCT key AS garment FROM garments ANTI JOIN new_garments USING (key) 
 CREATE TABLE sizes AS
 FROM new_sizes
 UNION ALL
-(FROM old_sizes SEMI JOIN unread USING (garment) ANTI JOIN new_sizes USING (garment));
+(SELECT * REPLACE (NULL AS "row") FROM old_sizes SEMI JOIN unread USING (garment) ANTI JOIN new_sizes USING (garment));
 
 -- A model who leaves a page still wore the garment, unless that very page now reads without her.
 CREATE TABLE wears AS
@@ -77,12 +88,11 @@ FROM new_wears AS new
 LEFT JOIN old_wears AS old USING (person, garment)
 LEFT JOIN new_garments AS shown ON shown.key = new.garment
 UNION ALL
-SELECT old.* FROM old_wears AS old
+SELECT old.* REPLACE (NULL AS "row") FROM old_wears AS old
 ANTI JOIN new_wears USING (person, garment)
 LEFT JOIN new_garments AS shown ON shown.key = old.garment
 WHERE old.garment IN (FROM unread) OR (
-    shown.key IS NOT NULL AND NOT (SELECT authoritative FROM this_run)
-    AND coalesce(shown.content_hash <> old.content_hash, true)
+    shown.key IS NOT NULL AND NOT is_authoritative() AND coalesce(shown.content_hash <> old.content_hash, true)
 );
 
 CREATE TABLE photos AS
@@ -93,46 +103,38 @@ ANTI JOIN new_photos AS new ON new.origin = old.origin
     AND new.garment IS NOT DISTINCT FROM old.garment AND new.person IS NOT DISTINCT FROM old.person
 WHERE CASE
     WHEN old.garment IS NULL THEN NOT has_left(old.origin, old.person)
+    WHEN is_authoritative() AND old.person IN (SELECT key FROM old_people EXCEPT SELECT key FROM new_people) THEN false
     ELSE old.garment IN (FROM unread) OR has_failed(old.origin, NULL)
 END;
 
+-- Whoever buys is a person of this source, whether or not it describes her.
+CREATE TABLE listed_people AS
+FROM new_people
+UNION ALL BY NAME
+SELECT DISTINCT person AS key FROM new_purchases ANTI JOIN new_people ON key = person
+WHERE NOT regexp_full_match(person, 'b_[0-9a-f]{16}');
+
+-- In a source with purchases, everybody is a customer except a model who bought nothing.
 CREATE TABLE people AS
-SELECT * REPLACE (true AS listed) FROM new_people
+SELECT * REPLACE (
+    true AS listed,
+    key IN (SELECT person FROM new_purchases) OR (
+        EXISTS (FROM new_purchases)
+        AND key NOT IN (SELECT person FROM new_wears UNION SELECT person FROM new_photos WHERE person IS NOT NULL)
+    ) AS is_customer
+)
+FROM listed_people
 UNION ALL
-SELECT old.* REPLACE (listed AND NOT has_left(old.key, NULL) AS listed)
-FROM old_people AS old ANTI JOIN new_people USING (key);
+SELECT old.* REPLACE (listed AND NOT has_left(old.key, NULL) AS listed, coalesce(is_customer, false) AS is_customer)
+FROM old_people AS old ANTI JOIN listed_people USING (key);
 
--- What the guard compares with earlier runs.
-CREATE TABLE active AS
-FROM (FROM garments QUALIFY row_number() OVER (PARTITION BY key ORDER BY valid_from DESC) = 1)
-WHERE offered AND NOT retracted;
-
-CREATE TABLE amounts AS
-UNPIVOT (
-    SELECT
-        count(key) AS "products",
-        count(name) AS "products with a name",
-        count(price) AS "products with a price",
-        count(description) AS "products with a description",
-        count(*) FILTER (key IN (SELECT garment FROM sizes WHERE min_cm > 0)) AS "products with a size chart",
-        count(*) FILTER (key IN (SELECT garment FROM photos)) AS "products with a photo",
-        count(*) FILTER (
-            key IN (SELECT garment FROM wears WHERE last_seen = run_time() OR garment IN (FROM unread))
-        ) AS "products with a wearer",
-        -- A shop's models come and go with its seasons, and are counted through their products.
-        (SELECT count(*) FROM people WHERE listed AND NOT has_models) AS "people",
-        (SELECT count(*) FROM people WHERE listed AND NOT has_models
-            AND coalesce(height_cm, bust_cm, waist_cm, hips_cm) IS NOT NULL) AS "people with measurements",
-        (SELECT count(*) FROM photos WHERE garment IS NULL) AS "photos",
-        (SELECT count(*) FROM new_judgements) AS "judgements"
-    FROM active
-    RIGHT JOIN (SELECT EXISTS (FROM garments) AND NOT authoritative AS has_models FROM this_run) ON true
-    GROUP BY has_models
-) ON COLUMNS(*) INTO NAME what VALUE amount;
-
+CREATE TABLE changes AS
 SELECT
     count(*) FILTER (change = 'new') AS new,
     count(*) FILTER (change = 'changed') AS changed,
     count(*) FILTER (change = 'gone') AS gone,
-    (SELECT count(*) FROM active SEMI JOIN unread ON garment = key) AS unread
+    (
+        SELECT count(*) FROM (FROM garments QUALIFY row_number() OVER (PARTITION BY key ORDER BY valid_from DESC) = 1)
+        SEMI JOIN unread ON garment = key WHERE offered AND NOT retracted
+    ) AS unread
 FROM compared;

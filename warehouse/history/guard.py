@@ -13,7 +13,8 @@ WINDOW = timedelta(weeks=8)
 MAX_UNREAD_SHARE = 0.5
 """A product whose page fails stays active, but a crawl in which most pages fail is refused."""
 MIN_GUARDED_COUNT = 10
-"""A count below this varies by chance, so it is guarded only if it covers half of the products."""
+"""A count below this varies by chance, so it is guarded only if it covers half of the products,
+or if a whole table has been emptied."""
 
 ABOUT_PEOPLE = (
     "products with a wearer",
@@ -36,7 +37,12 @@ def describe_loss(counts: pa.Table, proposal: Proposal, now: datetime) -> str | 
     for what, amount in amounts.items():
         peak = peaks.get(what, 0)
         is_common = what.startswith("products") and peak >= peaks.get("products", 0) / 2
-        if peak and (peak >= MIN_GUARDED_COUNT or is_common) and (peak - amount) / peak > MAX_LOST_SHARE:
+        is_emptied = not amount and not what.startswith("products")
+        if (
+            peak
+            and (peak >= MIN_GUARDED_COUNT or is_common or is_emptied)
+            and (peak - amount) / peak > MAX_LOST_SHARE
+        ):
             lost.append(f"{what} fell from {peak:,} to {amount:,} ({1 - amount / peak:.0%} lost)")
             if what in ("products", "people"):
                 break  # The counts of their fields fell for the same reason.

@@ -1,28 +1,34 @@
 """The stored tables of a source's history. There is one for each record type, with the record's fields."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import fields
+from datetime import date
 from operator import attrgetter
 from typing import Annotated, Any, get_args, get_origin
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from warehouse.records import Snapshot
+from warehouse.records import Person, Snapshot
 from warehouse.schema import Column, Table
 from warehouse.tables.catalogue import CRAWL_RUNS
 
 Tables = dict[str, pa.Table]
 
-_SQL_TYPES: dict[object, str] = {float: "DOUBLE", int: "INTEGER", bool: "BOOLEAN"}
+_SQL_TYPES: dict[object, str] = {float: "DOUBLE", int: "INTEGER", bool: "BOOLEAN", date: "DATE"}
 _LAST_SEEN = Column("last_seen", "TIMESTAMPTZ", "When the source last showed it.")
 # The columns that accept.sql adds to a record's own fields.
 _HISTORY_COLUMNS = {
-    "people": (Column("listed", "BOOLEAN", "Whether the source still lists this person."),),
+    "people": (
+        Column("listed", "BOOLEAN", "Whether the source still lists this person."),
+        Column("is_customer", "BOOLEAN", "True for a customer, who is matched by her key alone."),
+    ),
     "garments": (
         Column("valid_from", "TIMESTAMPTZ", "When this version was first seen. Each version is a row."),
         _LAST_SEEN,
         Column("offered", "BOOLEAN", "False from when the source stopped offering it."),
         Column("retracted", "BOOLEAN", "True if today's parser no longer finds it on the same page."),
+        Column("sizes_in_stock", "VARCHAR[]", "The sizes in stock, sorted; NULL if the source does not say."),
     ),
     "wears": (
         Column("content_hash", "VARCHAR", "Hash of the product page on which this wearer was last seen."),
@@ -73,3 +79,22 @@ def as_table(table: Table, records: Sequence[Any]) -> pa.Table:
         for name in table.schema.names
     ]
     return pa.table(columns, schema=table.schema)
+
+
+def without_people(tables: Tables, keys: Collection[str]) -> Tables:
+    """A source's tables without these people, and without every record that refers to one of them."""
+    kept = tables | {"people": without(tables["people"], "key", keys)}
+    for table in RECORD_TABLES:
+        for column, kind in table.references.items():
+            if kind == "person":
+                kept[table.name] = without(kept[table.name], column, keys)
+    return kept
+
+
+def without(rows: pa.Table, column: str, values: Collection[str]) -> pa.Table:
+    """The rows whose value in a text column is none of these."""
+    return rows.filter(pc.invert(pc.is_in(rows[column], pa.array(values, pa.string())))) if values else rows
+
+
+def people_in(rows: pa.Table) -> list[Person]:
+    return [Person(**row) for row in rows.select([field.name for field in fields(Person)]).to_pylist()]

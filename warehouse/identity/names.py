@@ -8,7 +8,7 @@ from warehouse.records import Person
 # Two statements of one body differ by rounding to inches, or by a new tape. Among the release's models,
 # namesakes differ by 4 cm or more in height, or by 8 cm in a girth.
 HEIGHT_TOLERANCE_CM = 2.6
-_TOLERANCES = {"height_cm": HEIGHT_TOLERANCE_CM, "bust_cm": 5.1, "waist_cm": 5.1, "hips_cm": 5.1}
+TOLERANCES_CM = {"height_cm": HEIGHT_TOLERANCE_CM, "bust_cm": 5.1, "waist_cm": 5.1, "hips_cm": 5.1}
 
 WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+")
 
@@ -32,7 +32,7 @@ def is_full_name(name: str) -> bool:
 
 def gaps(one: Person, other: Person) -> list[float]:
     """The differences in the measurements that both state, each as a share of its tolerance."""
-    pairs = ((getattr(one, field), getattr(other, field), limit) for field, limit in _TOLERANCES.items())
+    pairs = ((getattr(one, field), getattr(other, field), limit) for field, limit in TOLERANCES_CM.items())
     return [abs(first - second) / limit for first, second, limit in pairs if first and second]
 
 

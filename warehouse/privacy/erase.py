@@ -2,13 +2,12 @@
 
 import hashlib
 from collections.abc import Callable, Collection
-from dataclasses import fields
 from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from warehouse.history.tables import RECORD_TABLES, REJECTS, Tables, as_table
+from warehouse.history.tables import RECORD_TABLES, REJECTS, Tables, as_table, people_in
 from warehouse.privacy.tombstones import REMOVED, Tombstones
 from warehouse.records import Person, Reject
 
@@ -16,10 +15,6 @@ _PEOPLE = {name for table in RECORD_TABLES for name, kind in table.references.it
 _PROSE = ("description", "value", "reason", "row")
 _LABELS = ("name", "brand", "colour", "author", "licence", "stated_shape")
 _ADDRESSES = ("key", "style", "garment", "better", "worse", "url", "page", "origin")
-
-
-def people_in(table: pa.Table) -> list[Person]:
-    return [Person(**row) for row in table.select([field.name for field in fields(Person)]).to_pylist()]
 
 
 def without_forgotten(

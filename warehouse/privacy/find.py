@@ -7,11 +7,10 @@ from pathlib import Path
 import pyarrow as pa
 
 from warehouse.errors import UserError
-from warehouse.history.tables import Tables
+from warehouse.history.tables import Tables, people_in
 from warehouse.home import Home
 from warehouse.identity.aliases import alias_of
 from warehouse.identity.names import called, folded
-from warehouse.privacy.erase import people_in
 from warehouse.privacy.tombstones import Tombstones
 from warehouse.records import Person
 from warehouse.sql import query
@@ -47,7 +46,7 @@ class Subject:
 def record_tombstone(home: Home, name_or_id: str, records: Tables) -> tuple[str | None, pa.Table]:
     """Record that a person is forgotten. Return her id and her photos: no id if she already was."""
     tombstones = Tombstones.of(home)
-    subjects = _subjects(records["people"], records["aliases"])
+    subjects = _subjects(records["people"])
     wanted, as_id = folded(name_or_id), f"b_{name_or_id[2:]}" if name_or_id[:2] in ("a_", "b_") else None
     found = [subject for subject in subjects if as_id in subject.ids]
     found = found or [subject for subject in subjects if wanted and wanted in map(folded, subject.names)]
@@ -69,8 +68,8 @@ def record_tombstone(home: Home, name_or_id: str, records: Tables) -> tuple[str 
     raise UserError(f"Nobody in {home.root} has the name or id {name_or_id!r}, so nothing was erased. {hint}")
 
 
-def _subjects(people: pa.Table, aliases: pa.Table) -> list[Subject]:
-    body_of = dict(zip(aliases["alias"].to_pylist(), aliases["body_id"].to_pylist(), strict=True))
+def _subjects(people: pa.Table) -> list[Subject]:
+    body_of = dict(zip(people["alias"].to_pylist(), people["body_id"].to_pylist(), strict=True))
     subjects: dict[str, Subject] = {}
     for source, person in zip(people["source"].to_pylist(), people_in(people), strict=True):
         body_id = body_of[alias_of(source, person.key)]

@@ -58,7 +58,7 @@ PEOPLE = Table(
     columns=(
         Column("body_id", "VARCHAR", "The person's id, which survives new spellings and measurements."),
         _SOURCE,
-        Column("name", "VARCHAR", "Her name; NULL for an unnamed model."),
+        Column("name", "VARCHAR", "Her name; NULL for an unnamed model or customer."),
         *STATED,
     ),
 )
@@ -90,6 +90,7 @@ GARMENTS = Table(
         TRACKED[-2],
         *_SEEN,
         TRACKED[-1],
+        Column("audience", "VARCHAR", "women, men, children or unisex; NULL when the source does not say."),
     ),
 )
 
@@ -110,6 +111,9 @@ GARMENT_SIZES = Table(
         Column("max_cm", "DOUBLE", "The measurement, or the high end of its range.", unit="cm"),
         Column("basis", "VARCHAR", "What the chart measures: the `garment`, or the `body` that it fits."),
         Column("in_stock", "BOOLEAN", "Whether this size is in stock; NULL when the source does not say."),
+        Column("sku", "VARCHAR", "The shop's stock-keeping unit for this size."),
+        Column("length", "VARCHAR", "petite, regular or tall; NULL when the source does not say."),
+        Column("size_system", "VARCHAR", "The size system of the label; NULL when it is not known."),
     ),
 )
 
@@ -123,12 +127,13 @@ GARMENT_HISTORY = Table(
         Column("valid_to", "TIMESTAMPTZ", "When it ended, exclusive; NULL while it holds.", timestamp=True),
         *TRACKED,
         Column("changed", "VARCHAR[]", "The columns that differ from the row before; empty in the first."),
+        Column("sizes_in_stock", "VARCHAR[]", "The sizes in stock; NULL when the source does not say."),
     ),
 )
 
 WEARS = Table(
     "wears",
-    "One row per person and garment that she was shown wearing.",
+    "One row per person and garment that she was shown wearing, apart from men's and children's garments.",
     key=("body_id", "garment_id"),
     personal=True,
     columns=(
@@ -137,6 +142,31 @@ WEARS = Table(
         Column("size", "VARCHAR", "The size worn, as the source writes it."),
         _SIZE_RANK,
         *_SEEN,
+    ),
+)
+
+PURCHASES = Table(
+    "purchases",
+    "One row per purchase.",
+    key=("purchase_id",),
+    personal=True,
+    columns=(
+        Column(
+            "purchase_id",
+            "VARCHAR",
+            "A hash of the source, the customer, the garment, its size and the date.",
+        ),
+        _SOURCE,
+        _BODY,
+        _GARMENT,
+        Column("sku", "VARCHAR", "The stock-keeping unit, as the source writes it."),
+        Column("size", "VARCHAR", "The size bought, as the source writes it, or else that of the SKU."),
+        Column("date", "DATE", "When it was bought."),
+        Column("quantity", "INTEGER", "How many were bought."),
+        Column("fit", "VARCHAR", "How she says that the garment runs: small, fit or large."),
+        Column("rating", "DOUBLE", "Her rating, from 1 to 5.", plausible=(1, 5)),
+        Column("returned", "BOOLEAN", "Whether she returned it; NULL when the source does not say."),
+        Column("return_reason", "VARCHAR", "too_small, too_large or other."),
     ),
 )
 
@@ -206,7 +236,7 @@ CRAWL_RUNS = Table(
         Column("pages", "BIGINT", "Pages asked for."),
         Column("bytes", "BIGINT", "Bytes received."),
         Column("new", "BIGINT", "Garments seen for the first time."),
-        Column("changed", "BIGINT", "Garments that changed, or came back."),
+        Column("changed", "BIGINT", "Garments that changed, if only in the stock of one size, or came back."),
         Column("gone", "BIGINT", "Garments that turned inactive."),
         Column("errors", "BIGINT", "Requests that failed."),
         Column("garments", "BIGINT", "Garments read."),
