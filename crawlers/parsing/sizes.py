@@ -1,7 +1,8 @@
-"""Size labels, their order, and the dimensions of a size chart."""
+"""Reading size labels, such as `IT 40`, `12 Petite` or `W28 L32`, and the cells of a size chart."""
 
 import json
 import re
+from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
 
@@ -10,10 +11,22 @@ from warehouse.records import Basis, Reject, Size
 
 ONE_SIZE = "One Size"
 
-# Letters on the Australian and UK number scale, so that both kinds of label sort together.
-_LETTER_RANKS = {"S": 10, "M": 12, "L": 14}
-_RANK_STEP = 2
+_SYSTEM = r"US|UK|AU|EU|FR|IT|JP"
 _WORDS = {"EXTRA[ -]?": "X", "SMALL": "S", "MEDIUM|MED": "M", "LARGE": "L"}
+# A letter size: XXS, M, XL. Plus sizes (1X) are read apart, since they have a chart of their own.
+_LETTER = r"X*[SL]|M"
+# A length as a word, or as a letter beside the size: 12P, 10 S (short), 10L (long), PM, LT.
+_LENGTHS = {
+    "petite": rf"\b(?:PETITE|SHORT)\b|(?<=\d) ?[PS]$|^P(?=\d|(?:{_LETTER})$)|(?<=[SML])P$",
+    "tall": r"\b(?:TALL|LONG)\b|(?<=\d) ?[TL]$|(?<=[SML])T$",
+    "regular": r"\b(?:REGULAR|REG)\b|(?<=\d) ?R$",
+}
+# Jeans, by the waist and then the inside leg in inches: W28, 28", W28 L32, 28W 32L, 28x32.
+_JEANS = re.compile(
+    r"(?:W|WAIST) ?(\d\d)(?:[ /X]*L? ?(\d\d))?"
+    r'|(\d\d)(?: ?"| ?IN|W? ?(?:X ?L?|[ /]+L) ?(\d\d)L?|W[ /]*(\d\d)L)'
+)
+_REGULAR_INSEAMS = (31, 32)  # inches
 
 # The first pattern that matches a chart's heading names its dimension.
 _DIMENSIONS = {
@@ -32,37 +45,83 @@ _CHARTED = {"bust": _GIRTHS, "waist": _GIRTHS, "hips": _GIRTHS, "length": (20.0,
 _OTHER = (3.0, 200.0)
 
 
+@dataclass(frozen=True)
+class SizeLabel:
+    """What a label says. One that covers several sizes, such as `8-10` or `S/M`, has a value for each."""
+
+    name: str
+    """One spelling for each size, without its system or length: `s-m` is `S/M`, and `2XL` is `XXL`."""
+    system: str | None = None
+    """The size system that the label names, such as `it`."""
+    length: str | None = None
+    numbers: tuple[float, ...] = ()
+    """00 is -2, so that it is one step below 0."""
+    letters: tuple[int, ...] = ()
+    """Steps from M: S is -1, and XL is 2."""
+    plus: tuple[int, ...] = ()
+    """1 for 1X, and so on."""
+    is_waist: bool = False
+    """Whether the label says that its number is a waist in inches."""
+
+
 @cache
-def size_label(text: str) -> str:
-    """One spelling for each size: `AU 12` is `12`, `s-m` is `S/M`, and `2XL` is `XXL`."""
-    label = plain(text).upper()
+def read_size(text: str) -> SizeLabel:
+    label = plain(text).upper().strip()
     if re.fullmatch(r"ONE[ -]?SIZE.*|O/?S(FA|FM)?|FREE[ -]?SIZE", label):
-        return ONE_SIZE
-    label = re.sub(r"^(SIZE:? ?)?((AUS?|UK) ?(?=\d))?", "", label)
-    label = re.sub(r"^(\d+)[.,]0+$", r"\1", label)
+        return SizeLabel(ONE_SIZE)
+    label = re.sub(r"\bSIZE:? ?", "", label).strip()
+    if jeans := _JEANS.fullmatch(label):
+        waist, *inseam = (int(inches) for inches in jeans.groups() if inches)
+        length = _length_of_leg(inseam[0]) if inseam else None
+        return SizeLabel(str(waist), length=length, numbers=(waist,), is_waist=True)
+
+    label = re.sub(r"^(\d+)[.,]0+$", r"\1", label)  # a spreadsheet's 12.0
     for word, letter in _WORDS.items():
         label = re.sub(rf"(?<![A-WYZ])(?:{word})", letter, label)
-    label = re.sub(r"X[ -](?=X*[SL]\b)", "X", label)
-    label = re.sub(r"\b([2-6])X(?=[SL]\b)", lambda match: "X" * int(match[1]), label)
-    return re.sub(r" ?[-/] ?", "/", label)
+    label = re.sub(r"X[ -](?=X*[SL]\b)", "X", label)  # X-S
+    label = re.sub(r"\b([2-6])X(?=[SL]\b)", lambda match: "X" * int(match[1]), label)  # 2XL
+    label = re.sub(r"^P(ETITE)? ?/ ?S$", "XS/S", label)  # here, petite is the size below S and not a length
+    length = next((name for name, pattern in _LENGTHS.items() if re.search(pattern, label)), None)
+    if length:
+        label = re.sub(_LENGTHS[length], "", label).replace("()", "").strip(" /-,") or label
+
+    # The first size with a system decides: US 8 / UK 12, M (EU 38), 40 IT.
+    sizes = rf"\d+(?: ?[-/] ?\d+(?! ?(?:{_SYSTEM})))?W?|[0-6]X\b|(?:{_LETTER})(?:[-/](?:{_LETTER}))?\b"
+    named = re.search(rf"\b(?P<system>{_SYSTEM})[ :.-]*(?P<size>[0-6]X\b|{sizes})", label) or re.search(
+        rf"\b(?P<size>{sizes}) ?\(?(?P<system>{_SYSTEM})\b", label
+    )
+    name = re.sub(r" ?[-/] ?", "/", named["size"] if named else label)
+    # Numbers in brackets translate a brand's own: 2 (10-12).
+    bracketed = re.search(r"\((.*\d.*)\)", name)
+    sized = bracketed[1] if bracketed else name
+    # A number with any other letter beside it, such as the age 4Y, is no size. 18W is a US plus size.
+    numbers = re.findall(r"(?<![\w.])(\d+(?:\.\d+)?)W?(?![\w.])", sized)
+    letters = re.findall(rf"\b(?:{_LETTER})\b", name)
+    return SizeLabel(
+        name,
+        named["system"].lower() if named else None,
+        length,
+        tuple(2.0 - 2 * len(number) if not number.strip("0") else float(number) for number in numbers),
+        tuple({"S": -1, "M": 0, "L": 1}[letter[-1]] * len(letter) for letter in letters),
+        tuple(int(number) for number in re.findall(r"\b([0-6])X\b", name)),
+    )
 
 
-@cache
-def size_rank(label: str) -> float | None:
-    """Where a label falls on the Australian and UK scale; None for a label with no place on it.
+def size_label(text: str) -> str:
+    """The key by which two spellings of a size are compared: `AU 12` is `12`, and `12P` is `12 Petite`."""
+    label = read_size(text)
+    return f"{label.name} {label.length.title()}" if label.length in ("petite", "tall") else label.name
 
-    A number wins over a letter (`L/12`), and one in brackets over a brand's own (`2 (10/12)`).
-    """
-    label = size_label(label)
-    bracketed = re.search(r"\((.*\d.*)\)", label)
-    scale = bracketed[1] if bracketed else label
-    if plus := re.fullmatch(r"([0-6])X", scale):
-        return float(_LETTER_RANKS["L"] + _RANK_STEP * (1 + int(plus[1])))
-    ranks = [float(number) for number in re.findall(r"\d+(?:\.\d+)?", scale)] or [
-        _LETTER_RANKS[letter] + _RANK_STEP * len(extras) * (-1 if letter == "S" else 1)
-        for extras, letter in re.findall(r"\b(X*)([SML])\b", scale)
-    ]
+
+def size_rank(text: str) -> float | None:
+    """A number that orders one garment's sizes: the label's own, or else 10 for S, 12 for M and so on."""
+    label = read_size(text)
+    ranks = label.numbers or [12 + 2 * step for step in label.letters] or [16 + 2 * x for x in label.plus]
     return fmean(ranks) if ranks else None
+
+
+def _length_of_leg(inches: int) -> str:
+    return "petite" if inches < _REGULAR_INSEAMS[0] else "tall" if inches > _REGULAR_INSEAMS[1] else "regular"
 
 
 @cache
