@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
-from assets.bodies.columns import STATED, measure_columns, shape_columns
+from assets.bodies.columns import FITTED, STATED, measure_columns, shape_columns
 from assets.bodies.meshes import fit_version
+from assets.bodies.shopper import estimate_girths
 from assets.runtime.per_image import map_photos
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
@@ -16,7 +18,6 @@ from assets.runtime.workers import Batch
 from models.body.settings import BodySettings
 from warehouse.sql import query
 from warehouse.tables.bodies import BODIES
-from warehouse.tables.catalogue import PEOPLE
 
 if TYPE_CHECKING:
     from models.body.measure import Shapes
@@ -25,7 +26,7 @@ HERE = Path(__file__).parent
 VERSION = 1
 MOST_PICTURES = {"paper": 6, "joint": 100}  # more than 100 photos no longer reduce the error
 PEOPLE_IN_BATCH = 4  # at most 400 pictures, which take a worker 700 MB
-FITTED = pa.schema(field for field in BODIES.schema if field.name not in (*PEOPLE.schema.names, "shape_from"))
+FFIT_SD_CM = 3.0  # FFIT's rules turn on an inch or two, so less certain girths would name a shape by chance
 
 
 @stage(
@@ -40,7 +41,7 @@ FITTED = pa.schema(field for field in BODIES.schema if field.name not in (*PEOPL
 def bodies(people: pa.Table, body_meshes: ds.Dataset, poses: ds.Dataset, run: Run) -> Output:
     """Fit one body to all of each person's photos and to whatever she stated."""
     if not people.num_rows:
-        return Output(needs="Bodies need people, with measurements or photos.")
+        return Output(unused="The home has no people.")
     settings = run.settings.body.within(run.home.root)
     most = {"most": MOST_PICTURES[settings.method]}
     pictured = query(HERE / "pictured.sql", most, people=people, body_meshes=body_meshes, poses=poses)
@@ -55,13 +56,14 @@ def bodies(people: pa.Table, body_meshes: ds.Dataset, poses: ds.Dataset, run: Ru
         batch_size=PEOPLE_IN_BATCH,
         read_photos=False,
     )
-    measured = query(HERE / "measured.sql", people=people, pictured=pictured.select(["body_id"]))
+    girths = estimate_girths(people, from_pictures.to_table(), settings.method)
     rows = query(
         HERE / "bodies.sql",
-        {"method": settings.method},
+        {"method": settings.method, "ffit_sd": FFIT_SD_CM},
         people=people,
+        girths=girths,
         from_pictures=from_pictures,
-        from_measurements=_from_measurements(settings, measured),
+        from_girths=_from_girths(settings, girths.filter(girths["needs_mesh"])),
     )
     missed = query(HERE / "missed_measurements.sql", bodies=rows)["body_id"].to_pylist()
     flagged = query("SELECT body_id FROM bodies WHERE photos_contradict ORDER BY ALL", bodies=rows)["body_id"]
@@ -69,7 +71,10 @@ def bodies(people: pa.Table, body_meshes: ds.Dataset, poses: ds.Dataset, run: Ru
     contradiction = f"{len(flagged):,} people's photos contradict their measurements, or show somebody else."
     return Output(
         {BODIES: rows},
-        metadata={"from photos": pictured.num_rows, "from measurements alone": measured.num_rows},
+        metadata={
+            "from photos": pictured.num_rows,
+            "from measurements alone": girths["pictured_betas"].null_count,
+        },
         checks={
             "stated_measurements_met": Check(not missed, missed_message, missed),
             "photos_agree": Check(not len(flagged), contradiction, flagged.to_pylist()),
@@ -77,14 +82,18 @@ def bodies(people: pa.Table, body_meshes: ds.Dataset, poses: ds.Dataset, run: Ru
     )
 
 
-def _from_measurements(settings: BodySettings, people: pa.Table) -> pa.Table:
+def _from_girths(settings: BodySettings, girths: pa.Table) -> pa.Table:
     from models.body.measure import shape_from_measurements
     from models.body.model import load_model
+    from models.body.model_file import BETAS
 
     model = load_model(settings.smpl_file)
-    stated = {name: people[column].to_numpy() for name, column in STATED.items()}
-    shapes = shape_from_measurements(model, stated)
-    return pa.table(_fitted(model.name, shapes) | {"body_id": people["body_id"]})
+    near = pc.list_flatten(girths["pictured_betas"].fill_null([0] * BETAS)).to_numpy().reshape(-1, BETAS)
+    covariance = pc.list_flatten(girths["covariance"]).to_numpy().reshape(-1, 3, 3)
+    shapes = shape_from_measurements(
+        model, {name: girths[name].to_numpy() for name in STATED}, near, covariance
+    )
+    return pa.table(_fitted(model.name, shapes) | {"body_id": girths["body_id"]})
 
 
 def _fit_batch(settings: BodySettings, device: str, batch: Batch) -> Batch:

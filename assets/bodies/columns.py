@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from assets.runtime.run import Run
 from models.arrays import Floats
+from warehouse.tables.bodies import BODIES
 
 STATED = {
     "height": "height_cm",
@@ -16,6 +17,10 @@ STATED = {
     "weight": "weight_kg",
 }
 """The column of `people` for each measure that a person can state."""
+
+_FITTED_PREFIXES = ("fitted_", "photo", "body_model", "betas", "ffit_shape")
+FITTED = pa.schema(field for field in BODIES.schema if field.name.startswith(_FITTED_PREFIXES))
+"""The columns of `bodies` that a fit to pictures gives."""
 
 
 def body_model_name(run: Run) -> str:

@@ -42,7 +42,7 @@ def body_meshes(
     """Fit the body model to each photo and silhouette by itself, at the person's height if she states it."""
     shown = person_photos(images, image_links)
     if not shown.num_rows:
-        return Output(needs="Meshes need photos or silhouettes of people.")
+        return Output(unused="The home has no photos or silhouettes of people.")
     wanted = query("FROM shown LEFT JOIN people USING (body_id)", shown=shown, people=people)
     fits = map_photos(
         run,

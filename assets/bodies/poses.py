@@ -25,7 +25,7 @@ def poses(images: pa.Table, image_links: pa.Table, run: Run) -> Output:
     """Find the person in each photo with BlazePose, and her outline in each silhouette."""
     work = query(HERE / "to_pose.sql", shown=person_photos(images, image_links))
     if not work.num_rows:
-        return Output(needs="Poses need photos or silhouettes of people.")
+        return Output(unused="The home has no photos or silhouettes of people.")
     find = partial(_find_poses, run.settings.body.within(run.home.root).pose_weights)
     found = map_photos(run, "poses", find, work, POSES.schema.remove(0), version=VERSION, batch_size=8)
     return Output({POSES: found}, metadata=status_counts(found.to_table(columns=["status"])))

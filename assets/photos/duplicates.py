@@ -42,7 +42,7 @@ def images(
 ) -> Output:
     """Decode each photo, and group it with its resized, cropped, captioned or otherwise edited copies."""
     if not photo_files.num_rows:
-        return Output(needs="Photos, from a shop, a celebrity source or `photos` in a files source.")
+        return Output(unused="The home has no photos.")
     from models.images.duplicates.signature import sign_photos
 
     signatures = map_photos(

@@ -34,7 +34,7 @@ def image_features(images: pa.Table, image_links: pa.Table, settings: ImageSetti
     """Describe each distinct photo of a garment alone by ResNet-50's pooled features."""
     work = query(Path(__file__).with_name("catalogue_photos.sql"), images=images, image_links=image_links)
     if not work.num_rows:
-        return Output(needs="Catalogue photos: pictures of a garment with nobody wearing it.")
+        return Output(unused="The home has no photos of a garment with nobody wearing it.")
     features = map_photos(
         run,
         "image_features",

@@ -43,7 +43,7 @@ def outfit_regions(
     """Check that each outfit photo shows one person in its category, and describe that garment."""
     outfits = query(SQL / "outfits.sql", images=images, image_links=image_links)
     if not outfits.num_rows:
-        return Output(needs="Outfit photos: each with a person and a category, and no garment.")
+        return Output(unused="The home has no outfit photos, which have a person and a category.")
     regions = map_photos(
         run,
         "outfit_regions",

@@ -7,6 +7,7 @@ from models.body.fit.meshes import Picture, fit_meshes
 from models.body.fit.people import Person, fit_people
 from models.body.model import load_model
 from models.body.settings import BodySettings
+from models.body.women import GIRTHS
 from models.device import torch_device
 from models.images.decode import MAX_MEGAPIXELS, decode
 from models.images.landmarks import POSE_SIDE
@@ -33,6 +34,13 @@ class Estimate:
     """One standard deviation of each."""
     contradicts: bool = False
     """Whether the photo shows a body far from the stated girths or weight."""
+    girths: list[float] = field(default_factory=list)
+    """The `bust`, `waist` and `hips` to give a macro, in cm: stated, or else from the photo.
+
+    They leave out a stated weight, which the macro takes as `weight :=` and would otherwise count twice.
+    """
+    girth_sd: list[float | None] = field(default_factory=list)
+    """The macro's `girth_sd :=` for `girths`, in cm. It is None for a stated girth."""
 
     @property
     def advice(self) -> str:
@@ -52,11 +60,13 @@ def estimate_body(
     [mesh] = fit_meshes(model, [Picture(pose, height=stated.get("height"))], settings.method)
     if mesh is None or mesh.status != "ok":
         return Estimate((mesh or pose).status, model.name)
-    shapes, contradicts = fit_people(model, [Person([(pose, mesh)], stated)], settings.method)
+    people = [Person([(pose, mesh)], known) for known in (stated, {**stated, "weight": None})]
+    shapes, contradicts = fit_people(model, people, settings.method)
     measurements, uncertainty = (
         {name: float(values[0]) for name, values in columns.items()}
         for columns in (shapes.measurements, shapes.uncertainty)
     )
-    return Estimate(
-        "ok", model.name, shapes.betas[0].tolist(), measurements, uncertainty, bool(contradicts[0])
-    )
+    girths = [stated.get(name) or float(shapes.measurements[name][1]) for name in GIRTHS]
+    sd = [None if stated.get(name) else float(shapes.uncertainty[name][1]) for name in GIRTHS]
+    betas = shapes.betas[0].tolist()
+    return Estimate("ok", model.name, betas, measurements, uncertainty, bool(contradicts[0]), girths, sd)

@@ -11,6 +11,7 @@ from torch import Tensor
 from models.body.model import BodyModel, Floats
 from models.body.model_file import BETAS
 from models.body.tape import MEASURES
+from models.body.women import GIRTHS, draw_women
 
 BLOCK = 512  # bodies at a time, so that memory stays flat
 STEPS = 4  # of Gauss-Newton: measurements are nearly linear in the coefficients, so these are enough
@@ -19,7 +20,6 @@ STATED_SD = dict.fromkeys(MEASURES, 0.1) | {"weight": 1.0}
 # The least uncertainty of any estimate, in cm or kg: taping errs, and ten coefficients miss some detail.
 FLOOR_SD = dict.fromkeys(MEASURES, 1.0) | {"height": 0.5, "weight": 0.5}
 WEIGHT_SCALE_KG = 3.0  # a stated weight further off is an outlier: it may be misremembered, or in pounds
-SKEW = 0.25  # leaves hardly a draw with a body mass index under 15
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,29 @@ def measure(model: BodyModel, betas: ArrayLike) -> dict[str, Floats]:
     return _by_name(torch.cat([model.tape(block)[0] for block in blocks]))
 
 
-def shape_from_measurements(model: BodyModel, stated: Mapping[str, ArrayLike]) -> Shapes:
-    """The most likely bodies that have these measurements: any of `MEASURES`, with NaN where unknown."""
+def shape_from_measurements(
+    model: BodyModel,
+    stated: Mapping[str, ArrayLike],
+    near: Floats | None = None,
+    girth_covariance: Floats | None = None,
+) -> Shapes:
+    """The bodies that have these measurements: any of `MEASURES`, with NaN where unknown.
+
+    near: (bodies, betas), the coefficients to stay nearest to; the average body's by default.
+    girth_covariance: (bodies, 3, 3) in cm^2, if the stated bust, waist and hips are only estimates.
+    """
+    wanted = stated_array(stated)
+    near = np.zeros((len(wanted), BETAS)) if near is None else near
+    covariance = np.zeros((len(wanted), 3, 3)) if girth_covariance is None else girth_covariance
     parts = []
-    for block in model.tensor(stated_array(stated)).split(BLOCK):
-        betas = block.new_zeros(len(block), BETAS)
+    for block, start, unsure in zip(
+        *(model.tensor(x).split(BLOCK) for x in (wanted, near, covariance)), strict=True
+    ):
+        betas = start
         for _ in range(STEPS):
             precision, gradient = shape_prior(model, betas, block)
-            betas = betas - torch.linalg.solve(precision, gradient)
-        parts.append(describe(model, betas, precision))
+            betas = betas - torch.linalg.solve(precision, gradient - start)
+        parts.append(describe(model, betas, precision, unsure))
     return Shapes(
         np.concatenate([part.betas for part in parts]),
         {name: np.concatenate([part.measurements[name] for part in parts]) for name in MEASURES},
@@ -55,16 +69,12 @@ def shape_from_measurements(model: BodyModel, stated: Mapping[str, ArrayLike]) -
 def draw_population(model: BodyModel, count: int, seed: int) -> Floats:
     """Coefficients (count, betas) of random adult women.
 
-    They are standard normal, but for a skew in build: bodies reach further above the mean than below it.
+    Height, weight and girths are drawn from the public's distribution, and the rest from the body model's.
     """
-    betas = np.random.default_rng(seed).standard_normal((count, BETAS))
-    values, gradients = (part[0].cpu().numpy() for part in model.tape(model.tensor(np.zeros((1, BETAS)))))
-    relative = dict(zip(MEASURES, gradients / values[:, None], strict=True))
-    bmi_direction = relative["weight"] - 2 * relative["height"]  # the gradient of log BMI
-    bmi_direction /= np.linalg.norm(bmi_direction)
-    build = betas @ bmi_direction
-    skewed = (np.exp(SKEW * build) - np.exp(SKEW**2 / 2)) / SKEW
-    return betas + np.outer(skewed - build, bmi_direction)
+    random = np.random.default_rng(seed)
+    return shape_from_measurements(
+        model, draw_women(count, random), random.standard_normal((count, BETAS))
+    ).betas
 
 
 def stated_array(stated: Mapping[str, ArrayLike]) -> Floats:
@@ -94,10 +104,20 @@ def shape_prior(
     return rows.mT @ rows + torch.eye(BETAS).to(betas), betas + (rows * residuals[..., None]).sum(1)
 
 
-def describe(model: BodyModel, betas: Tensor, precision: Tensor) -> Shapes:
-    """Measure bodies, and propagate the `precision` (bodies, betas, betas) of their coefficients."""
+def describe(
+    model: BodyModel, betas: Tensor, precision: Tensor, girth_covariance: Tensor | None = None
+) -> Shapes:
+    """Measure bodies, and propagate the `precision` (bodies, betas, betas) of their coefficients.
+
+    girth_covariance: (bodies, 3, 3) in cm^2, of estimated girths that `precision` takes as stated.
+    """
     values, gradients = model.tape(betas)
-    variances = (gradients * torch.linalg.solve(precision, gradients.mT).mT).sum(-1)
+    covariance = gradients @ torch.linalg.solve(precision, gradients.mT)
+    variances = covariance.diagonal(0, 1, 2)
+    if girth_covariance is not None:
+        # How far each measurement moves when a stated girth moves by 1 cm.
+        gain = covariance[..., [MEASURES.index(name) for name in GIRTHS]] / STATED_SD["bust"] ** 2
+        variances = variances + (gain @ girth_covariance * gain).sum(-1)
     sd = (variances + model.tensor(list(FLOOR_SD.values())) ** 2).sqrt()
     return Shapes(betas.cpu().numpy(), _by_name(values), _by_name(sd))
 

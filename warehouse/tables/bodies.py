@@ -1,5 +1,7 @@
 """Poses, meshes and bodies."""
 
+from dataclasses import replace
+
 from warehouse.schema import Column, Table
 
 # Each measure of the mesh: its column's stem, unit, meaning, and the range that a real body keeps to.
@@ -118,6 +120,9 @@ BODIES = Table(
         Column("bra_band", "INTEGER", "Stated bra band, as in US and UK sizes.", unit="in"),
         Column("cup", "VARCHAR", "Stated bra cup."),
         Column("stated_shape", "VARCHAR", "The body shape that the source names."),
+        Column("usual_size", "VARCHAR", "The size that she says she usually takes."),
+        Column("age", "INTEGER", "Stated age.", unit="years"),
+        Column("is_customer", "BOOLEAN", "Whether she is a shop's customer."),
         *_FITTED,
         *_UNCERTAINTIES,
         _BODY_MODEL,
@@ -129,7 +134,19 @@ BODIES = Table(
             "With neither it is NULL, like everything fitted.",
         ),
         Column("photo_count", "INTEGER", "How many distinct photos and silhouettes fed the shape."),
-        _FFIT_SHAPE,
+        Column(
+            "girths_cm",
+            "DOUBLE[]",
+            "Her likeliest bust, waist and hips, from all that is known of her; NULL from a height alone.",
+            unit="cm",
+        ),
+        Column(
+            "girth_covariance",
+            "DOUBLE[]",
+            "The 3 x 3 covariance of `girths_cm`, row by row. It is 0 for a girth that she stated.",
+            unit="cm^2",
+        ),
+        replace(_FFIT_SHAPE, meaning=f"{_FFIT_SHAPE.meaning} NULL unless each girth is known to 3 cm."),
         Column(
             "photos_contradict",
             "BOOLEAN",
@@ -139,9 +156,29 @@ BODIES = Table(
     personal=True,
 )
 
+SHOPPER_MODEL = Table(
+    "shopper_model",
+    "One row per observation of a woman's girths in cm: ln observed = intercept + per_height ln height + "
+    "per_bust ln bust + per_waist ln waist + per_hips ln hips + Gaussian noise.",
+    ("fact", "about"),
+    (
+        Column("fact", "VARCHAR", "What she may know, such as weight, bra or pear; `prior` needs nothing."),
+        Column("about", "VARCHAR", "The measurement or proportion that this row of the fact is about."),
+        Column("observed", "VARCHAR", "The quantity on the left, in cm or kg; NULL if the left is 0."),
+        Column("words", "VARCHAR[]", "For a stated shape, the words that name it."),
+        Column("intercept", "DOUBLE", "The constant term."),
+        *(
+            Column(f"per_{name}", "DOUBLE", f"The coefficient of ln {name}.")
+            for name in ("height", "bust", "waist", "hips")
+        ),
+        Column("sd", "DOUBLE", "The noise's standard deviation; NULL if the caller gives it as `girth_sd`."),
+        Column("correlation", "DOUBLE", "The correlation of the noise between the rows of one fact."),
+    ),
+)
+
 POPULATION = Table(
     "population",
-    "One row per synthetic body, drawn from the body model's population of adult women.",
+    "One row per synthetic body, drawn from the distribution of adult women in the United States.",
     ("population_id",),
     (
         Column("population_id", "INTEGER", "The draw's number."),

@@ -49,14 +49,26 @@ def test_the_tape_s_gradients_are_exact():
     assert tape(betas)[1][0].numpy() == pytest.approx(numerical.numpy(), abs=1e-3)
 
 
-def test_the_population_is_like_ansur_and_a_little_wider(data):
-    survey = np.genfromtxt(data / "ansur2-women.csv", delimiter=",", names=True)
+def test_the_population_has_the_percentiles_of_real_women():
+    """Percentiles 1, 5, 50, 95 and 99 of the women aged 18 to 64 in NHANES 2017-2018."""
+    surveyed = {
+        "height": [144.8, 149.2, 160.5, 172.3, 177.3],
+        "weight": [43.1, 49.2, 73.2, 123.2, 148.7],
+        "navel": [66.3, 71.3, 95.6, 130.8, 147.4],
+    }
     drawn = measure(load_model(), draw_population(load_model(), 4000, seed=0))
-    columns = {"height": "stature", "bust": "chestcircumference", "hips": "buttockcircumference"}
-    for name, column in columns.items():
-        true = survey[column] / 10
-        assert drawn[name].mean() == pytest.approx(true.mean(), abs=2)
-        assert 0.95 < drawn[name].std() / true.std() < 1.7
+    for name, percentiles in surveyed.items():
+        found = np.percentile(drawn[name], [1, 5, 50, 95, 99])
+        assert found == pytest.approx(percentiles, rel=0.01 if name == "height" else 0.05)
+    assert (drawn["waist"] < 60).mean() < 0.015
+
+
+def test_an_estimated_girth_s_uncertainty_reaches_the_other_measurements():
+    stated = dict(zip(NAMES, np.tile(BODIES[0], (2, 1)).T, strict=True))
+    covariance = np.array([0, 25])[:, None, None] * np.eye(3)
+    sd = shape_from_measurements(load_model(), stated, girth_covariance=covariance).uncertainty
+    assert sd["hips"] == pytest.approx([1, 5.1], abs=0.05)
+    assert sd["thigh"][1] > 1.3 * sd["thigh"][0]
 
 
 def test_ffit_names_every_body():
