@@ -10,6 +10,12 @@ GARMENT_CATEGORIES = Table(
         Column("category", "VARCHAR", "The name that every other table and macro uses."),
         Column("heading", "VARCHAR", "The heading that pages put over a list of such garments."),
         Column("outfit_search", "VARCHAR", "The word that finds outfit photos; NULL if none are sought."),
+        Column(
+            "ease_cm",
+            "DOUBLE[]",
+            "How much larger than the body a woven garment is at bust, waist and hips; NULL if not covered.",
+            unit="cm",
+        ),
         Column("position", "INTEGER", "Its place in lists of categories."),
     ),
 )
