@@ -1,10 +1,11 @@
-"""The crawler's rate against a bare Scrapy spider's, and its time for ten times the pages.
+"""The shop spider's speed beside two plain Scrapy spiders, by the wall clock and in CPU time.
 
     python -m benchmarks.crawler
 
-Both fetch the same synthetic product pages from one loopback server, unthrottled, eight at a time. Each run
-is a fresh process, timed from start to exit. The bare spider is handed the addresses and drops each page.
-The crawler finds them, archives them, and parses them into records.
+All fetch the same synthetic product pages from one loopback server, unthrottled, eight at a time. Each run
+is a fresh process, timed from start to exit, and its CPU time includes its subprocesses. The bare spider is
+handed the URLs and drops each page. The usual spider also stores each page in Scrapy's HTTP cache, and reads
+its markup with extruct. Dressform finds the pages, archives them, and parses them into records.
 """
 
 import multiprocessing
@@ -14,6 +15,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from multiprocessing.synchronize import Event
@@ -21,7 +23,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from benchmarks.harness import timed
+from benchmarks.harness import print_rows, timed
 
 PAGES = (400, 4000)
 COLLECTION = 200  # styles
@@ -66,24 +68,29 @@ def serve(listener: socket.socket, count: int, addresses: Path, ready: Event) ->
     web.run_app(application, sock=listener, print=None, access_log=None)
 
 
-def bare(urls: list[str]) -> int:
+def plain_spider(urls: list[str], *, usual: bool) -> int:
     from scrapy import Spider
     from scrapy.crawler import AsyncCrawlerProcess
 
-    sizes = []
+    found = []
 
-    class Bare(Spider):
-        name, start_urls = "bare", urls
+    class Plain(Spider):
+        name, start_urls = "plain", urls
 
         def parse(self, response: Any, **_: object) -> None:
-            sizes.append(len(response.body))
+            if usual:
+                import extruct
 
-    process = AsyncCrawlerProcess(
-        {"LOG_ENABLED": False, "TELNETCONSOLE_ENABLED": False, "REMOTE_CONTROL_ENABLED": False}
-    )
-    process.crawl(Bare)
-    process.start()
-    return len(sizes)
+                found.append(extruct.extract(response.text, response.url, syntaxes=["json-ld", "microdata"]))
+            else:
+                found.append(len(response.body))
+
+    with tempfile.TemporaryDirectory() as folder:
+        settings = dict.fromkeys(("LOG_ENABLED", "TELNETCONSOLE_ENABLED", "REMOTE_CONTROL_ENABLED"), False)
+        process = AsyncCrawlerProcess({**settings, "HTTPCACHE_ENABLED": usual, "HTTPCACHE_DIR": folder})
+        process.crawl(Plain)
+        process.start()
+    return len(found)
 
 
 def dressform(urls: list[str]) -> int:
@@ -113,7 +120,7 @@ def dressform(urls: list[str]) -> int:
 
 
 def run(contender: str, addresses: Path) -> tuple[float, float]:
-    """One fresh process's seconds by the wall clock, and of processor time with its children's."""
+    """One fresh process's seconds by the wall clock, and of CPU time with its children's."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     _, seconds = timed(
         partial(subprocess.run, [sys.executable, "-m", __spec__.name, contender, addresses], check=True)
@@ -123,8 +130,7 @@ def run(contender: str, addresses: Path) -> tuple[float, float]:
 
 
 def main() -> None:
-    print("| Pages | Crawler | Seconds | Pages a second | Processor seconds |\n|---|---|---|---|---|")
-    seconds = {}
+    rows = []
     for count in PAGES:
         with socket.create_server(("127.0.0.1", 0)) as listener, tempfile.NamedTemporaryFile() as file:
             ready, addresses = multiprocessing.Event(), Path(file.name)
@@ -136,17 +142,16 @@ def main() -> None:
             rounds = [{name: run(name, addresses) for name in CONTENDERS} for _ in range(ROUNDS)]
             server.kill()
         for name in CONTENDERS:
-            wall, processor = (statistics.median(each[name][part] for each in rounds) for part in (0, 1))
-            seconds[name, count] = wall
-            print(f"| {count:,} | {name} | {wall:.2f} | {count / wall:.0f} | {processor:.2f} |")
-    for count in PAGES:
-        share = seconds["bare", count] / seconds["dressform", count]
-        print(f"\nAt {count:,} pages: {share:.0%} of the bare rate.")
-    growth = seconds["dressform", PAGES[1]] / seconds["dressform", PAGES[0]]
-    print(f"\nTen times the pages: {growth:.1f} times the time.")
+            wall, cpu = (statistics.median(each[name][part] for each in rounds) for part in (0, 1))
+            rows.append([f"{count:,}", name, f"{wall:.2f}", f"{count / wall:,.0f}", f"{cpu:.2f}"])
+    print_rows(["Pages", "Spider", "Seconds", "Pages a second", "CPU seconds"], rows)
 
 
-CONTENDERS = {"bare": bare, "dressform": dressform}
+CONTENDERS: dict[str, Callable[[list[str]], int]] = {
+    "bare": partial(plain_spider, usual=False),
+    "usual": partial(plain_spider, usual=True),
+    "dressform": dressform,
+}
 
 if __name__ == "__main__":
     if sys.argv[1:]:
