@@ -3,6 +3,7 @@ import os
 # Tests run side by side, one to a core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -90,3 +91,25 @@ def release_home(make_home, data):
 @pytest.fixture
 def runner(make_home):
     return SourceRunner(make_home())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on the PATH")
+    # Chromium would otherwise call its makers, and nothing here may leave loopback.
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=chromium, args=offline) as browser,
+    ):
+        yield browser
+
+
+@pytest.fixture
+def phone(browser):
+    """A tab on a small phone."""
+    with browser.new_context(viewport={"width": 360, "height": 640}, has_touch=True) as context:
+        yield context.new_page()

@@ -7,8 +7,7 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 from scipy.spatial.distance import cdist
 
-from models.recommender.body_types import k_means
-from models.recommender.kernel.neighbourhoods import centres
+from models.recommender.body_types import centres, k_means
 from orchestration.web.pages.pictures import Pictures, garment_photos
 from warehouse.asking import Row, ask
 from warehouse.errors import UserError
@@ -40,16 +39,25 @@ def study_of(
     photos = garment_photos(connection, [garment["garment_id"] for garment in garments])
     shown = {body["body_id"]: body for body in bodies} | mannequins
     things: dict[str, Row] = {
-        name: {"pictures": [pictures.mannequin(body, turn) for turn in (0, 90)]}
+        name: {
+            "pictures": [pictures.mannequin(body, turn) for turn in (0, 90)],
+            "label": _mannequin_label(body),
+        }
         for name, body in shown.items()
     }
     for garment in garments:
         picture = (sha256 := photos.get(garment["garment_id"])) and pictures.garment(sha256, PICTURE_SIDE)
-        things[garment["garment_id"]] = {"pictures": [picture]} if picture else {"text": garment["text"]}
+        things[garment["garment_id"]] = (
+            {"pictures": [picture], "label": garment["label"]} if picture else {"text": garment["text"]}
+        )
     for image_id, row in outfits.items():
         picture = pictures.outfit(row["duplicate_group"], row["category"], PICTURE_SIDE)
         credit = ", ".join(filter(None, [row["author"], row["licence"]]))
-        things[image_id] = {"pictures": [picture] if picture else [], "credit": credit}
+        things[image_id] = {
+            "pictures": [picture] if picture else [],
+            "credit": credit,
+            "label": f"An outfit photo: {row['category']}",
+        }
 
     questions = _questions([garment["garment_id"] for garment in garments], bodies, count, seed)
     return {
@@ -59,6 +67,14 @@ def study_of(
         "mannequins": {name: sorted({row["image_id"] for row in rows}) for name, rows in styles.items()},
         "questions": questions,
     }
+
+
+def _mannequin_label(body: Row) -> str:
+    """What a screen reader says of a mannequin."""
+    height, bust, waist, hips = (body[measure] for measure in MEASURES)
+    return (
+        f"A mannequin, {height:.0f} cm tall, with bust {bust:.0f}, waist {waist:.0f} and hips {hips:.0f} cm"
+    )
 
 
 def _questions(garments: list[str], bodies: list[Row], count: int, seed: int) -> list[Row]:

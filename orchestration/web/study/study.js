@@ -1,8 +1,10 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 const study = JSON.parse(byId("study").textContent);
-const COLUMNS = ["form", "judge", "person", "other_person", "garment", "better", "worse", "item", "answer"];
+const COLUMNS = ["form", "judge", "person", "other_person", "garment", "better", "worse", "item", "answer", "saved_at"];
 const STORED = `dressform-study-${study.id}`;
+// A tap this soon after a question appears is the second half of a double tap, and no answer to it.
+const DOUBLE_TAP_MS = 500;
 
 function shuffled(items) {
   return items.map((item) => [Math.random(), item]).sort((a, b) => a[0] - b[0]).map(([, item]) => item);
@@ -26,7 +28,16 @@ function newJudge() {
   };
 }
 
-let state = JSON.parse(localStorage.getItem(STORED)) ?? newJudge();
+// Each judge's progress is stored under her own id. A tab remembers its judge, and a new tab takes the latest.
+const stored = (judge) => JSON.parse(localStorage.getItem(`${STORED}-${judge}`));
+let state = stored(sessionStorage.getItem(STORED) ?? localStorage.getItem(STORED)) ?? newJudge();
+let shownAt = -Infinity;
+
+function store() {
+  localStorage.setItem(`${STORED}-${state.judge}`, JSON.stringify(state));
+  localStorage.setItem(STORED, state.judge);
+  sessionStorage.setItem(STORED, state.judge);
+}
 
 // The questions about her own body follow only once she has chosen the mannequin that is most like her.
 function questions() {
@@ -72,19 +83,32 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-function figure(id) {
+function thing(id, label) {
   const {pictures = [], text = "", credit = ""} = study.things[id];
-  const images = pictures.map((src) => element("img", {src, alt: ""}));
-  return element("figure", {}, ...images, text, element("small", {}, credit));
+  const images = pictures.map((src, at) => element("img", {src, alt: at ? "" : label}));
+  return element("span", {className: "thing"}, ...images, text, element("small", {}, credit));
 }
 
-function answer(cells) {
-  state.answers.push(cells);
-  show();
+// Make a button's handler. It changes the state, stores it, and brings the next question into view.
+function step(change) {
+  return (click) => {
+    const byPointer = click.detail > 0;
+    if (byPointer && click.timeStamp - shownAt < DOUBLE_TAP_MS) return;
+    const latest = stored(state.judge) ?? state;
+    // If another tab has moved on, the question on this screen is no longer hers to answer.
+    if (JSON.stringify(latest) === JSON.stringify(state)) change();
+    else state = latest;
+    store();
+    show();
+    shownAt = click.timeStamp;
+    byId("prompt").focus({preventScroll: true});
+    byId("progress").scrollIntoView({block: "start"});
+  };
 }
+
+const answer = (cells) => step(() => state.answers.push(cells));
 
 function show() {
-  localStorage.setItem(STORED, JSON.stringify(state));
   const all = questions();
   const question = all[state.answers.length];
   const {prompt, shown = [], cells, choices = []} = question
@@ -92,29 +116,33 @@ function show() {
     : {prompt: "Thank you. Save your answers, and send the file to whoever gave you this page."};
   Object.assign(byId("progress"), {max: all.length, value: state.answers.length});
   byId("prompt").textContent = prompt;
-  byId("shown").replaceChildren(...shown.map(figure));
-  byId("choices").replaceChildren(...choices.map((choice) => element(
-    "button", {onclick: () => answer({form: question.form, ...cells, ...choice.cells})}, choice.label ?? figure(choice.thing),
+  byId("shown").replaceChildren(...shown.map((id) => thing(id, study.things[id].label)));
+  byId("choices").replaceChildren(...choices.map((choice, at) => element(
+    "button",
+    {onclick: answer({form: question.form, ...cells, ...choice.cells})},
+    choice.label ?? thing(choice.thing, `Choice ${at + 1}: ${study.things[choice.thing].label}`),
   )));
   byId("back").disabled = byId("save").disabled = !state.answers.length;
   byId("skip").disabled = !question;
 }
 
-// Every cell is an id, a number or one of the words above, so none needs quoting.
+// Every cell is an id, a number, a time or one of the words above, so none needs quoting.
 byId("save").onclick = () => {
+  state = stored(state.judge) ?? state;
+  const common = {judge: state.judge, saved_at: new Date().toISOString()};
   const given = state.answers.filter((cells) => cells && cells.form !== "own_shape");
-  const rows = given.map((cells) => COLUMNS.map((column) => ({...cells, judge: state.judge})[column] ?? ""));
+  const rows = given.map((cells) => COLUMNS.map((column) => ({...cells, ...common})[column] ?? ""));
   const file = new Blob([[COLUMNS, ...rows].map((row) => `${row.join(",")}\n`).join("")], {type: "text/csv"});
   element("a", {href: URL.createObjectURL(file), download: `answers-${state.judge}.csv`}).click();
 };
-byId("skip").onclick = () => answer(null);
-byId("back").onclick = () => {
-  state.answers.pop();
+byId("skip").onclick = answer(null);
+byId("back").onclick = step(() => state.answers.pop());
+byId("restart").onclick = step(() => {
+  if (!state.answers.length || confirm("Save this judge's answers first. Start as another judge?")) state = newJudge();
+});
+addEventListener("storage", () => {
+  state = stored(state.judge) ?? state;
   show();
-};
-byId("restart").onclick = () => {
-  if (state.answers.length && !confirm("Answers that are not saved will be lost. Start again?")) return;
-  state = newJudge();
-  show();
-};
+});
+store();
 show();
