@@ -10,12 +10,14 @@ from crawlers.parsing.sizes import size_label
 from crawlers.parsing.units import UnitError, parse_bra, parse_measurement
 
 GIRTHS = ("bust", "waist", "hips")
+_MAX_SIZES = 10  # looked at in one note, which names two or three at most
+_MAX_CHARACTERS = 1000  # of one note; the rest is not read
 
 _LABELS = {
-    "height": r"height|ht|hgt|altura|altezza|hauteur|k[öo]rpergr[öo](?:ß|ss)e",
-    "bust": r"(?<!under )(?<!under-)(?:bust|chest)|breasts?|poitrine|brust(?:umfang)?|busto|pecho|(?-i:B)",
-    "waist": r"waist(?:line)?|tour de taille|taillenumfang|cintura|(?-i:W)",
-    "hips": r"hips?|hanches|h[üu]ft(?:e|umfang)|caderas?|fianchi|(?-i:H)",
+    "height": r"height|ht|hgt",
+    "bust": r"(?<!under )(?<!under-)(?:bust|chest)|breasts?|(?-i:B)",
+    "waist": r"waist(?:line)?|(?-i:W)",
+    "hips": r"hips?|(?-i:H)",
     "weight": r"weight|weighs|weighing",
     "bra": r"bra|cup",
     "other": r"inseam|inside leg|shoulders?|under[ -]?bust|thighs?|neck|torso|shoes?|aged?|years?",
@@ -52,24 +54,28 @@ _BY = r" ?(?:[-/x×|]|,(?= )) ?"
 # Bust, waist and hips with no labels, perhaps after a height: 86-62-90 or 178/86/62/90.
 _TRIPLE = re.compile(rf"(?<![\d.'])(?:({_PART}){_BY})?({_PART}){_BY}({_PART}){_BY}({_PART})(?!\d)", re.I)
 
-_REGION = r"(?:AUS?|UK|USA?|EUR?|NZ|FR|IT|DE|CAN?|INT)(?:/(?:AUS?|UK|US|NZ))?"
+REGION = r"(?:AUS?|UK|USA?|EUR?|NZ|FR|IT|DE|JP|CAN?|INT)(?:/(?:AUS?|UK|US|NZ))?"
+_SYSTEMS = {"AU": "AU", "UK": "UK", "US": "US", "EU": "EU", "DE": "EU", "FR": "FR", "IT": "IT", "JP": "JP"}
 _LETTERS = r"(?:[1-6]X[LS]?|0X|X{0,4}[SL]|M|(?:(?:extra|x{1,3})[ -]?)?(?:small|large)|medium)"
-_NOT_A_LENGTH = r"(?![\d'\"%]|[.,]\d| ?(?:cm|ft|feet|foot|inch|kg|lb|m\b|ways|colou?rs))"
+_NOT_A_LENGTH = r"(?![\d'\"%]|[.,]\d| ?(?:cm|ft|feet|foot|inch|kg|lb|m\b|ways|colou?rs|years|months))"
 _NUMBERED = rf"\d\d?(?:[/-]\d\d?(?=[\s.,;)]|$))?(?-i:[WPRT])?{_NOT_A_LENGTH}"
 SIZE = (  # "UK 8", "size S/M", "extra small"
-    rf"(?:{_REGION}[ :]*)?(?:size:? (?:{_REGION} ?)?)?"
+    rf"(?:{REGION}[ :]*)?(?:size:? (?:{REGION} ?)?)?"
     rf"(?P<size>one[ -]size|{_LETTERS}(?: ?/ ?{_LETTERS})?|{_NUMBERED})\b"
 )
-WEARS = (
-    r"wears?|wearing|worn|shown|pictured|photographed|modell?(?:ed|ing)|tr[äa]gt|porte|lleva|indossa|draagt"
-)
-_SIZE_WORD = r"size|sz|taille|talla|taglia|gr[öo](?:ß|ss)e|maat"
+WEARS = r"wears?|wearing|worn|shown|pictured|photographed|modell?(?:ed|ing)"
 _SIZE = re.compile(  # "wears a size 8", "size worn: XS", "is a US 4"
-    rf"\b(?:(?:{_SIZE_WORD})(?: (?:{WEARS}|is|by|on|of|the|model|garment)\b)*(?: ;)?|"
+    rf"\b(?:size(?: (?:{WEARS}|is|by|on|of|the|model|garment)\b){{0,6}}(?: ;)?|"
     rf"(?:{WEARS}|takes)\b(?: here)?(?: in| is)?|"
-    rf"in(?= an? )|is(?= an? )|(?={_REGION} ?\d))[ :.=(-]*(?:(?:an?|the|her|une?|la)[ ]+)?\(?{SIZE}",
+    rf"in(?= an? )|is(?= an? )|(?={REGION} ?\d))[ :.=(-]{{0,5}}(?:(?:an?|the|her),? )?\(?{SIZE}",
     re.I,
 )
+_SYSTEM_BEFORE = re.compile(rf"\b({'|'.join(_SYSTEMS)})[ :]*(?:size:? )?$", re.I)  # the "it" of "it size 40"
+_SYSTEM_AFTER = re.compile(
+    rf" ?\(?({'|'.join(_SYSTEMS)})\b(?! ?(?:size )?\d)(?=\W*$|[).,;/])", re.I
+)  # "40 (IT)"
+_ANOTHER_SYSTEM = re.compile(rf" ?/ ?{REGION} ?\d", re.I)  # the rest of "AU 12 / US 8"
+_LENGTH_AFTER = re.compile(r" (petite|regular|tall)\b(?! ?(?:and is|model))", re.I)
 _BEFORE_ANOTHER_SIZE = re.compile(  # the "shoe" of "shoe size 9"
     r"(?:\b(?:bra|shoes?|cup|available in|up to|true to)|(?<![\d\"m] )\b(?:bust|waist|hips?|chest))[ -]*$",
     re.I,
@@ -79,13 +85,16 @@ _WEARING_VERB = re.compile(  # "usually wears" gives her usual size, and "wears"
 )
 _DASHED_UNIT = re.compile(r"(?<=\d)-(?=inch|cm|foot)|(?<=foot)-(?=\d)", re.I)  # 34-inch
 _DASHED_HEIGHT = re.compile(r"\b((?:is|height|stands)\W+)([56])-(1[01]|\d)\b(?!-)", re.I)  # is 5-9
+# French has one word for size, height and waist: "taille 175 cm", "taille 61 cm".
+_SIZE_IN_CM = re.compile(rf"\bsize(?=[ :]+({_METRES}|[6-9]\d\b|{_NUMBER} ?cm))", re.I)
 _SPELLED = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"]
 _SPELLED_HEIGHT = re.compile(rf"\b(five|six)[ -](?:foot|feet)(?:[ -]({'|'.join(_SPELLED)})\b)?", re.I)
 
 
 def read_measurements(text: str) -> dict[str, Any]:
     """The `ModelNote` fields in a text that `plain` has normalised. Of two values, the first is kept."""
-    text = _SPELLED_HEIGHT.sub(_spelled_height_in_digits, text)
+    text = _SPELLED_HEIGHT.sub(_spelled_height_in_digits, text[:_MAX_CHARACTERS])
+    text = _SIZE_IN_CM.sub(lambda match: "height" if re.match(HEIGHT, match[1]) else "waist", text)
     text = _DASHED_HEIGHT.sub(r"\1\2'\3", _DASHED_UNIT.sub(" ", text))
     facts: dict[str, Any] = {}
     if size := _size_worn(text):
@@ -108,7 +117,7 @@ def _spelled_height_in_digits(match: re.Match[str]) -> str:
 def _to_metric(name: str, text: str) -> float | None:
     """In cm or kg. A number with no unit is in cm or inches, whichever is possible for an adult."""
     text = re.sub(r"^([4-6])\" ?(\d+)[\"']?", r"\1'\2", text)  # 5"9, a common slip
-    text = re.sub(r"(' ?\d+)'(?!\d)", r"\1", text)
+    text = re.sub(r"(' ?[\d. /]+)'(?!\d)", r"\1", text)  # 5'8.5', with a foot mark for the inches
     text = re.sub(r"(?i)^(1[.,]\d+) ?cm", r"\1m", text)  # 1.75cm, another
     for unit in (None,) if name == "weight" else (None, "in"):
         with suppress(UnitError):
@@ -168,8 +177,22 @@ def _size_worn(text: str) -> str | None:
     """The size that she is shown in, rather than the one that she usually takes."""
     ranked = []
     for match in _SIZE.finditer(text):
-        if not _BEFORE_ANOTHER_SIZE.search(text[: match.start()]):
-            habits = list(_WEARING_VERB.finditer(text, 0, match.start("size")))
-            rank = 1 if not habits else 2 if habits[-1]["usual"] else 0
-            ranked.append((rank, match.start(), size_label(match["size"])))
-    return min(ranked)[2] if ranked else None
+        if not _BEFORE_ANOTHER_SIZE.search(text, max(0, match.start() - 20), match.start()):
+            verbs = list(_WEARING_VERB.finditer(text, 0, match.start("size")))
+            ranked.append((1 if not verbs else 2 if verbs[-1]["usual"] else 0, match.start(), match))
+        if len(ranked) == _MAX_SIZES:
+            break
+    return _label(text, min(ranked)[2]) if ranked else None
+
+
+def _label(text: str, match: re.Match[str]) -> str:
+    """The size with its system and length, as in `IT 40` or `12 Petite`.
+
+    Of a size in several systems, such as "AU 12 / US 8", the first is the shop's own, so it needs no prefix.
+    """
+    label, (start, end) = size_label(match["size"]), match.span("size")
+    system = _SYSTEM_BEFORE.search(text, max(0, start - 12), start) or _SYSTEM_AFTER.match(text, end)
+    if system and re.fullmatch(r"[\d/]+[WPRT]?", label) and not _ANOTHER_SYSTEM.match(text, end):
+        label = f"{_SYSTEMS[system[1].upper()]} {label}"
+    length = _LENGTH_AFTER.match(text, end)
+    return f"{label} {length[1].title()}" if length else label

@@ -7,6 +7,7 @@ from functools import cache
 from statistics import fmean
 
 from crawlers.parsing.units import UnitError, parse_range, plain
+from crawlers.parsing.vocabulary import BUILT_IN
 from warehouse.records import Basis, Reject, Size
 
 ONE_SIZE = "One Size"
@@ -66,7 +67,7 @@ class SizeLabel:
 
 @cache
 def read_size(text: str) -> SizeLabel:
-    label = plain(text).upper().strip()
+    label = BUILT_IN.translate("sizes", plain(text)).upper().strip()
     if re.fullmatch(r"ONE[ -]?SIZE.*|O/?S(FA|FM)?|FREE[ -]?SIZE", label):
         return SizeLabel(ONE_SIZE)
     label = re.sub(r"\bSIZE:? ?", "", label).strip()

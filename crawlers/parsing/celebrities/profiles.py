@@ -11,12 +11,13 @@ from typing import Any
 from dateutil import parser as dates
 from dateutil.relativedelta import relativedelta
 
+from crawlers.parsing.ages import ADULT_YEARS, stated_ages
 from crawlers.parsing.model_measurements import GIRTHS, read_measurements
 from crawlers.parsing.pages.document import Document, text_of
 from crawlers.parsing.pages.regions import find_regions
 from crawlers.parsing.units import UnitError, parse_bra, parse_measurement, plain
 
-ADULT_YEARS = 18
+_MAX_VALUE_CHARACTERS = 200  # a longer cell is prose, not a measurement
 
 _LABELS = {
     "height": r"height",
@@ -37,12 +38,6 @@ _BORN = re.compile(  # "Born: 3 March 2011" or "Date of birth 2011-03-03"
     rf"(?P<date>{_YEAR}-\d\d?-\d\d?|(?:\d\d?[./-]){{2}}{_YEAR}|(?:\d\d?\w{{0,2}} (?:of )?)?"
     rf"(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.?,? )?(?:\d\d?\w{{0,2}},? )?{_YEAR})",
     re.I,
-)
-# "At the age of 12" and "when she was 12 years old" speak of the past.
-_AGE = re.compile(
-    r"(?:^(?:current )?age\b[^\d\n]{0,12}\n?|\(aged? |\bage: ?)(\d{1,3})\b|\bis "
-    r"(?:an? |only |currently |now )?(\d{1,2})[ -]years?[ -]old",
-    re.I | re.M,
 )
 
 
@@ -67,11 +62,11 @@ def read_profile(document: Document, today: date) -> Profile:
     rows = list(_rows(document))
     lines = [*(f"Born {day}" for day in born), *(f"{label}: {value}" for label, value in rows)]
     text = "\n".join([*lines, text_of(document.root)])
-    if _is_under_18(text, today):
+    if _is_under_18(text, "\n".join(lines), today):
         return Profile(under_18=True)
     profile = Profile(name)
     for label, value in rows:
-        known = _LABEL.fullmatch(label)
+        known = len(label + value) <= _MAX_VALUE_CHARACTERS and _LABEL.fullmatch(label)
         if known and known.lastgroup and not re.fullmatch(r"(?i)\W*(unknown|n/?a|not \w+)?\W*", value):
             try:
                 profile.facts = _read(known.lastgroup, plain(value)) | profile.facts
@@ -111,14 +106,20 @@ def _read(name: str, value: str) -> dict[str, Any]:
     return {"weight_kg" if name == "weight" else f"{name}_cm": parse_measurement(name, value)}
 
 
-def _is_under_18(text: str, today: date) -> bool:
+def _is_under_18(text: str, labelled: str, today: date) -> bool:
+    """Whether a page's `text` gives an age or a date of birth under 18. `labelled` is its markup and rows."""
+    # With an adult's date of birth on record, "the 15-year-old was discovered" tells of her past.
+    known_adult = (_age_by_birth(labelled, today) or 0) >= ADULT_YEARS
+    ages = [*stated_ages(text, today.year, attributive=not known_adult), _age_by_birth(text, today)]
+    return any(age is not None and age < ADULT_YEARS for age in ages)
+
+
+def _age_by_birth(text: str, today: date) -> int | None:
     """An ambiguous date of birth, such as a year alone, is read as the latest day that it could be."""
-    if (age := _AGE.search(text)) and int(age[1] or age[2]) < ADULT_YEARS:
-        return True
+    ages = []
     if born := _BORN.search(text):
         for day_first in (False, True) if not re.match(_YEAR, born["date"]) else (False,):
             with suppress(ValueError, OverflowError):
                 day = dates.parse(born["date"], default=datetime(today.year, 12, 31), dayfirst=day_first)
-                if relativedelta(today, day.date()).years < ADULT_YEARS:
-                    return True
-    return False
+                ages.append(relativedelta(today, day.date()).years)
+    return min(ages, default=None)

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from lxml import etree
 
+from crawlers.parsing.options import is_size
 from crawlers.parsing.pages.document import Document, Element, text_of
-from crawlers.parsing.pages.offers import is_size
 from crawlers.parsing.sizes import birdsnest_chart, chart_cell, size_label
 from crawlers.parsing.units import CM_PER, UnitError, parse_range
 from warehouse.records import Basis, Reject, Size

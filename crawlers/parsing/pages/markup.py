@@ -9,9 +9,10 @@ from typing import Any
 import lxml.html
 from extruct import JsonLdExtractor, MicrodataExtractor
 
+from crawlers.parsing.options import is_size
 from crawlers.parsing.pages.addresses import page_key
 from crawlers.parsing.pages.document import Document, text_of, without_markup
-from crawlers.parsing.pages.offers import is_size, read_availability, read_price
+from crawlers.parsing.pages.offers import read_availability, read_price
 from crawlers.parsing.pages.product import Picture, Product, Variant
 from warehouse.identity.names import folded
 

@@ -1,23 +1,30 @@
-"""Prices, stock and sizes, as shops write them."""
+"""Prices and stock, as shops write them."""
 
 import re
 from functools import lru_cache
 
 from price_parser import Price
 
-from crawlers.parsing.model_measurements import SIZE
+from crawlers.parsing.vocabulary import BUILT_IN, Vocabulary
 
 _DOLLARS = {"A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "US$": "USD", "C$": "CAD", "CA$": "CAD", "R$": "BRL"}
-_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", **_DOLLARS}
+_SIGNS = {
+    "€": "EUR",
+    "£": "GBP",
+    "₹": "INR",
+    "LEI": "RON",
+    "ZŁ": "PLN",
+    "KČ": "CZK",
+    "FT": "HUF",
+    "ЛВ": "BGN",
+    "₺": "TRY",
+    "₩": "KRW",
+    "₪": "ILS",
+    **_DOLLARS,
+}
 _IN_THOUSANDTHS = {"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"}
 _MAX_PRICE = 1e12  # past this it is a barcode, in any currency
-SOLD_OUT = re.compile(
-    r"sold[ _-]?out|out[ _-]?of[ _-]?stock|unavailable|not[ _-]available|discontinued|\boos\b", re.I
-)
-_ON_OFFER = re.compile(
-    r"in[ _-]?(?:stock|store)|online|limited|pre[ _-]?(?:order|sale)|back[ _-]?order|made|available", re.I
-)
-_A_SIZE = re.compile(rf"{SIZE}(?: ?[(/].*)?|O/?S", re.I)
+_NONE_LEFT = re.compile(r"(?<![\d.,])0+ \w")  # "0 in stock"
 
 
 @lru_cache(maxsize=1024)
@@ -27,21 +34,28 @@ def read_price(text: str, currency: str | None = None) -> tuple[float | None, st
     if re.fullmatch(r"\d+(?:\.\d+)?", text) and (not re.search(r"\.\d{3}$", text) or code in _IN_THOUSANDTHS):
         amount: float | None = float(text)
     else:
-        price = Price.fromstring(text.strip().partition("\n")[0])
+        price = Price.fromstring(text.strip().partition("\n")[0][:200])
         written = re.search(r"\b[A-Z]{3}\b(?<!NOW|WAS|RRP|VAT|GST|OFF)", text)
-        amount, code = price.amount_float, code or currency_code(price.currency) or (written and written[0])
+        amount, code = (
+            price.amount_float,
+            code or currency_code(price.currency) or currency_code(written and written[0]),
+        )
     return (amount if amount and amount < _MAX_PRICE else None), code
 
 
-@lru_cache(maxsize=64)
-def read_availability(text: str) -> bool | None:
-    return False if SOLD_OUT.search(text) else True if _ON_OFFER.search(text) else None
-
-
-def is_size(text: str) -> bool:
-    return bool(_A_SIZE.fullmatch(text))
+@lru_cache(maxsize=1024)
+def read_availability(text: str, vocabulary: Vocabulary = BUILT_IN) -> bool | None:
+    """Whether a text such as "Ausverkauft" or "https://schema.org/InStock" says that it can be bought."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200])
+    said = [found.senses[0].meaning for found in vocabulary.find(words, "stock")]
+    if "sold_out" in said:
+        return None if said[: said.index("sold_out")][-1:] == ["not"] else False
+    if "in_stock" in said:
+        return "not" not in said and not _NONE_LEFT.search(words)
+    return None
 
 
 def currency_code(text: str | None) -> str | None:
+    """The ISO code of `eur`, `€` or `lei`. None for a sign that several currencies share, such as `$`."""
     text = (text or "").strip().upper()
-    return text if re.fullmatch("[A-Z]{3}", text) else _SIGNS.get(text)
+    return _SIGNS.get(text.rstrip(".")) or (text if re.fullmatch("[A-Z]{3}", text) else None)

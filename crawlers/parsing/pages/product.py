@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 
 from crawlers.parsing.categories import Categories
 from crawlers.parsing.model_notes import ModelNote
+from crawlers.parsing.vocabulary import BUILT_IN, Vocabulary
 from crawlers.spiders.settings import PRESETS, Preset, ShopSource
 from warehouse.categories import Category
-from warehouse.records import Reject, Size, View
+from warehouse.records import Audience, Length, Reject, Size, View
 
 
 @dataclass(frozen=True)
@@ -18,16 +19,18 @@ class Rules:
     categories: Categories = field(default_factory=lambda: Categories({}))
     currency: str | None = None
     product_pattern: str | None = None
+    vocabulary: Vocabulary = BUILT_IN
 
     @classmethod
-    def of(cls, source: ShopSource) -> "Rules":
+    def of(cls, source: ShopSource, vocabulary: Vocabulary = BUILT_IN) -> "Rules":
         preset = PRESETS[source.preset] if source.preset else Preset()
         return cls(
             source.selectors.model_dump(exclude_none=True),
             preset.selectors,
-            Categories(source.categories),
+            Categories(source.categories, vocabulary),
             source.currency or preset.currency,
             source.product_pattern or preset.product_pattern,
+            vocabulary,
         )
 
     def selector(self, name: str) -> str | None:
@@ -44,6 +47,8 @@ class Variant:
     currency: str | None = None
     in_stock: bool | None = None
     url: str | None = None
+    sku: str | None = None
+    length: Length | None = None
 
 
 @dataclass(slots=True)
@@ -66,13 +71,20 @@ class Product:
     sku: str | None = None
     group: str | None = None  # the shop's id for the style, which its other pages share
     sections: list[str] = field(default_factory=list)  # its category and breadcrumbs, most specific first
+    tags: list[str] = field(default_factory=list)
     category: Category | None = None
+    is_excluded: bool = False  # it is named as shoes, swimwear or the like, rather than not named at all
+    audience: Audience | None = None
     description: str | None = None
     properties: list[str] = field(default_factory=list)  # the markup's other statements, as lines of text
     variants: list[Variant] = field(default_factory=list)
-    chart: list[Size] = field(default_factory=list)
+    chart: list[Size] = field(default_factory=list)  # under the labels of the sizes on offer, where it can be
+    chart_rows: dict[str, str] = field(
+        default_factory=dict
+    )  # the row that covers a size: {"0": "XS", "2": "XS"}
     pictures: list[Picture] = field(default_factory=list)
     models: list[ModelNote] = field(default_factory=list)
+    left_out_models: list[str] = field(default_factory=list)  # the names of menswear's models; never stored
     siblings: list[str] = field(default_factory=list)  # the pages of its other colourways
     rejects: list[Reject] = field(default_factory=list)
     for_sale: bool = True  # False for a page that only has a title

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from crawlers.parsing.model_notes import strip_model_notes
+from crawlers.parsing.audience import audience_of
+from crawlers.parsing.categories import EXCLUDED
+from crawlers.parsing.model_notes import adult_women, strip_model_notes
 from crawlers.parsing.pages.addresses import page_key, site_of
 from crawlers.parsing.pages.charts import take_tables
 from crawlers.parsing.pages.document import Document, Element, prose_of, text_of
@@ -21,6 +23,7 @@ from crawlers.parsing.pages.shopify import read_listed
 from crawlers.parsing.pages.variants import add_offers, add_sizes, keep_own_colourways
 from crawlers.parsing.pages.wearers import find_wearers
 from crawlers.parsing.sizes import size_label
+from crawlers.parsing.vocabulary import Vocabulary
 
 _MAX_BASKET_ELEMENTS = 2  # a product's form and its button; a listing has one for each card
 
@@ -86,10 +89,19 @@ def read_page(document: Document, rules: Rules) -> Product:
 
 
 def read_shopify(item: dict[str, Any], shop_url: str, rules: Rules) -> Product:
-    """One entry of `/products.json`, whose description is a small page of its own."""
-    product = read_listed(item, shop_url)
-    body = (item.get("body_html") or "").encode("utf-8", "replace")
-    document = Document(body, product.url, "text/html; charset=utf-8")
+    """One entry of `/products.json`, or the object in `/products/HANDLE.js`."""
+    product = read_listed(item, shop_url, rules.vocabulary)
+    return read_description(product, item.get("body_html") or item.get("description") or "", rules)
+
+
+def read_description(product: Product, html: str, rules: Rules) -> Product:
+    """Complete a product from a feed or an export, whose description is HTML or plain text.
+
+    This sets the description as plain text, the chart, the models, the category and the audience.
+    """
+    if not re.search(r"</?(?:p|br|div|li|tr|h\d)\b", html, re.I):  # in plain text, a line break is meant
+        html = html.replace("\n", "<br>")
+    document = Document(html.encode("utf-8", "replace"), product.url, "text/html; charset=utf-8")
     product.description = prose_of(document.root)
     return _read_text(product, document, rules, _Selected({}, {}), find_regions(document.root))
 
@@ -97,22 +109,54 @@ def read_shopify(item: dict[str, Any], shop_url: str, rules: Rules) -> Product:
 def _read_text(
     product: Product, document: Document, rules: Rules, selected: _Selected, regions: Regions
 ) -> Product:
-    """Add what is read from tables and free text."""
-    offered = {size_label(variant.size) for variant in product.variants if variant.size}
+    """Add the category and the audience, and what is read from tables and free text."""
+    vocabulary, name = rules.vocabulary, product.name or ""
+    sizes = [variant.size for variant in product.variants if variant.size]
+    category = rules.categories.decide(product.sections, name, product.tags)
+    product.is_excluded = category == EXCLUDED
+    product.category = None if product.is_excluded else category
+    # A dress whose gender column says "male" is a slip in the feed.
+    stated = None if (product.audience, category) == ("men", "dress") else product.audience
+    product.audience = audience_of(product.sections, name, product.tags, sizes, vocabulary, stated)
+
     blocks = selected.elements("size_chart") or [document.root]
-    product.chart, product.rejects, rows = take_tables(document, blocks, offered)
-    captions = [picture.caption for picture in product.pictures if "model" in picture.caption.lower()]
-    texts = [*rows, "\n".join(product.properties), product.description or "", *captions]
-    cards = selected.elements("models")
-    product.models, worn = find_wearers(document, cards or regions["model"], texts, certain=bool(cards))
-    if more := [*worn, *pictures_outside_gallery(document, product.pictures)]:
-        product.pictures = merge_pictures([*product.pictures, *more])
-    describe_pictures(product)
-    product.description = strip_model_notes(product.description or "") or None
-    product.category = rules.categories.of(product.sections, product.name or "")
+    product.chart, rejects, rows = take_tables(document, blocks, set(map(size_label, sizes)))
+    product.rejects += rejects
+    _add_models(product, document, rows, selected.elements("models"), regions, vocabulary)
+    product.description = strip_model_notes(product.description or "", vocabulary) or None
     for variant in product.variants:
         variant.currency = variant.currency or rules.currency
     return product
+
+
+def _add_models(
+    product: Product,
+    document: Document,
+    rows: list[str],
+    cards: list[Element],
+    regions: Regions,
+    vocabulary: Vocabulary,
+) -> None:
+    """Add the models who are adult women, and drop the photos of any others."""
+    captions = [picture.caption for picture in product.pictures if "model" in picture.caption.lower()]
+    texts = [*rows, "\n".join(product.properties), product.description or "", *captions]
+    everyone, worn = find_wearers(document, cards or regions["model"], texts, vocabulary, certain=bool(cards))
+    if more := [*worn, *pictures_outside_gallery(document, product.pictures)]:
+        product.pictures = merge_pictures([*product.pictures, *more])
+    product.models = everyone
+    describe_pictures(product)
+    women = adult_women(everyone)
+    if not product.audience and everyone and not women:
+        product.audience = "men" if all(model.gender == "male" for model in everyone) else "children"
+    if product.audience == "unisex":
+        women = [model for model in women if model.gender == "female"]
+    product.models = [] if product.audience in ("men", "children") else women
+    if product.audience == "men":
+        product.left_out_models = [model.name for model in everyone if model.name]
+    if product.models != everyone or product.audience in ("men", "children"):
+        product.pictures = [
+            each for each in product.pictures if not each.worn or each.model in product.models
+        ]
 
 
 def _meta(document: Document) -> dict[str, str]:

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
+from crawlers.parsing.options import is_size
 from crawlers.parsing.pages.document import Document, Element, text_of
-from crawlers.parsing.pages.offers import SOLD_OUT, currency_code, is_size, read_availability, read_price
+from crawlers.parsing.pages.offers import currency_code, read_availability, read_price
 from crawlers.parsing.pages.product import Product, Variant, price_of
 from crawlers.parsing.pages.regions import Regions
 from crawlers.parsing.pages.shopify import embedded_variants
@@ -75,6 +76,6 @@ def _offered_sizes(controls: list[Element]) -> dict[str, bool]:
             marks = f"{text} {choice.get('class', '')}"
             disabled = "disabled" in choice.attrib or choice.get("aria-disabled") == "true"
             if is_size(label := _STOCK_NOTE.sub("", text).strip()):
-                sold_out = disabled or "disabled" in marks.split() or SOLD_OUT.search(marks)
+                sold_out = disabled or "disabled" in marks.split() or read_availability(marks) is False
                 sizes[label] = sizes.get(label, True) and not sold_out
     return sizes

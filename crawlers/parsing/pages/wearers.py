@@ -1,16 +1,17 @@
 """Finding a page's models, and their photos. A card is an element that holds one model's note."""
 
-from crawlers.parsing.model_notes import ModelNote, merge_notes, read_model_notes
+from crawlers.parsing.model_notes import ModelNote, all_model_notes, merge_notes
 from crawlers.parsing.pages.document import Document, Element, text_of
 from crawlers.parsing.pages.pictures import pictures_in
 from crawlers.parsing.pages.product import Picture
+from crawlers.parsing.vocabulary import Vocabulary
 
 _MAX_CARD_CHARACTERS = 400  # a longer block holds more than one model's note
 _CARD_DEPTH = 3  # levels from a photo up to its card
 
 
 def find_wearers(
-    document: Document, cards: list[Element], texts: list[str], *, certain: bool
+    document: Document, cards: list[Element], texts: list[str], vocabulary: Vocabulary, *, certain: bool
 ) -> tuple[list[ModelNote], list[Picture]]:
     """The models in `cards`, in `texts` and in the rest of the page. The cards that are read are emptied.
 
@@ -20,7 +21,8 @@ def find_wearers(
     pictures: list[Picture] = []
 
     def take(card: Element, text: str, *, is_model_card: bool) -> bool:
-        found = (read_model_notes(f"Model: {text}") if is_model_card else ()) or read_model_notes(text)
+        found = merge_notes(all_model_notes(f"Model: {text}", vocabulary)) if is_model_card else []
+        found = found or merge_notes(all_model_notes(text, vocabulary))
         if len(found) != 1:
             return False
         notes.extend(found)
@@ -37,7 +39,7 @@ def find_wearers(
     for image in [] if certain else list(document.root.iter("img")):
         if (card := _card_around(image)) is not None:
             take(card, text_of(card), is_model_card=False)
-    rest = (note for text in [*texts, text_of(document.root)] for note in read_model_notes(text))
+    rest = (note for text in [*texts, text_of(document.root)] for note in all_model_notes(text, vocabulary))
     models = merge_notes([*notes, *rest])
     for picture in pictures:
         picture.model = next((m for m in models if picture.model and picture.model.is_part_of(m)), None)

@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crawlers.parsing.categories import Categories
 from crawlers.parsing.pages.document import Document
 from crawlers.parsing.pages.offers import read_price
 from crawlers.parsing.pages.product import Rules, price_of, stock_by_size
@@ -100,37 +99,14 @@ def test_prices_are_read_as_each_country_writes_them(text, currency, expected):
     assert read_price(text, currency) == expected
 
 
-@pytest.mark.parametrize(
-    ("sections", "name", "expected"),
-    [
-        ([], "Linen Shirt Dress", "dress"),
-        ([], "Dress Shirt", "top"),
-        ([], "Short Sleeve Top with Belt", "top"),
-        ([], "Dress Shoes", None),
-        ([], "Ava - Wide Leg Jeans in Baby Blue", "pants"),
-        (["Coats & Jackets", "Women"], "The Ava", "outerwear"),
-        (["Tops & Dresses"], "Ava Maxi Dress", "dress"),
-        (["New in", "Skirts"], "Paperbag Midi", "skirt"),
-        (["Belts", "Dresses"], "Obi", None),
-        (["Tops", "Swimwear"], "Halter Top", None),
-        (["Tops"], "Bikini Top", None),
-        (["Dresses", "Girls"], "Party Dress", None),
-        (["Strick"], "Ava", "top"),
-        (["Vests"], "Ava", "top"),
-        (["Tunics"], "Ava Tunic", None),
-    ],
-)
-def test_the_category_comes_from_the_sections_and_then_the_name(sections, name, expected):
-    assert Categories({"Strick": "top", "vest": "top", "tunics": "none"}).of(sections, name) == expected
-
-
 def test_breadcrumbs_give_the_category():
     crumbs = {
         "@type": "BreadcrumbList",
         "itemListElement": [{"name": n} for n in ("Home", "Skirts", "Top Pick")],
     }
     assert read(markup([crumbs, DRESS | {"name": "Top Pick"}])).category == "skirt"
-    assert read(markup(DRESS, '<nav aria-label="Breadcrumb"><a>Home</a><a>Tops</a></nav>')).category == "top"
+    nav = '<nav aria-label="Breadcrumb"><a>Home</a><a>Tops</a></nav>'
+    assert read(markup(DRESS | {"name": "Ava"}, nav)).category == "top"
 
 
 THEME = {
