@@ -60,6 +60,9 @@ PEOPLE = Table(
         _SOURCE,
         Column("name", "VARCHAR", "Her name; NULL for an unnamed model or customer."),
         *STATED,
+        Column("usual_size", "VARCHAR", "The size that she usually wears, as she writes it."),
+        Column("age", "INTEGER", "Her age, as stated.", unit="years"),
+        Column("is_customer", "BOOLEAN", "True for a customer of a source that has purchases."),
     ),
 )
 
