@@ -9,12 +9,12 @@ from crawlers.parsing.pages.document import read_json
 from crawlers.parsing.pages.product import Product, Rules, any_in_stock, price_of, stock_by_size
 from crawlers.parsing.pages.reader import read_page, read_shopify
 from crawlers.parsing.pages.shopify import MALFORMED
+from crawlers.products import sizes_of
 from crawlers.source import Limits
 from crawlers.spiders.archive import Page
 from crawlers.spiders.crawl import download_page
 from crawlers.spiders.settings import PRESETS, ShopSource, WebSource
 from crawlers.spiders.shop.items import document_of
-from crawlers.spiders.shop.snapshot import sizes_of
 from warehouse.errors import UserError
 
 

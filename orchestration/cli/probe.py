@@ -1,7 +1,7 @@
 """`dressform probe`."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,21 +10,53 @@ from orchestration.cli.output import plain_text, print_table
 from warehouse.errors import UserError
 from warehouse.home import Home
 
+if TYPE_CHECKING:
+    from assets.settings import Settings
+
 
 @click.command()
 @home_option
 @click.argument("url_or_file")
 @click.option(
-    "--source", "name", metavar="NAME", help="Use this shop's settings. Default: the one at the URL's host."
+    "--source",
+    "name",
+    metavar="NAME",
+    help="Use this source's settings. Default: the one that names the host or file.",
 )
 @json_option
 def command(home: Home, url_or_file: str, name: str | None, as_json: bool) -> None:
-    """Show what the parsers read from one product page. Nothing is stored."""
+    """Show what would be read from a product page, a product export or a table. Nothing is stored."""
     from assets.settings import settings_or_defaults
+    from crawlers.importers.probe import is_table
+
+    settings = settings_or_defaults(home)
+    if is_table(url_or_file):
+        read = _probe_table(url_or_file, name, settings, home)
+    else:
+        read = _probe_page(url_or_file, name, settings)
+    if as_json:
+        click.echo(json.dumps(read, indent=2))
+    else:
+        _show(read)
+
+
+def _probe_table(file: str, name: str | None, settings: "Settings", home: Home) -> dict[str, Any]:
+    from crawlers.importers.probe import probe_table, setting_for
+    from crawlers.settings import FilesSource
+
+    sources = {key: source for key, source in settings.sources.items() if isinstance(source, FilesSource)}
+    if name and name not in sources:
+        raise UserError(
+            f"There is no `files` source called `{name}`. Choose from: {', '.join(sources) or 'none so far'}."
+        )
+    naming = (source for source in sources.values() if setting_for(file, source, home.root))
+    return probe_table(file, sources[name] if name else next(naming, None), home.root, settings.limits)
+
+
+def _probe_page(url_or_file: str, name: str | None, settings: "Settings") -> dict[str, Any]:
     from crawlers.spiders.probe import probe
     from crawlers.spiders.settings import ShopSource
 
-    settings = settings_or_defaults(home)
     shops = {key: source for key, source in settings.sources.items() if isinstance(source, ShopSource)}
     if name and name not in shops:
         raise UserError(
@@ -32,11 +64,7 @@ def command(home: Home, url_or_file: str, name: str | None, as_json: bool) -> No
         )
     host = url_or_file.split("/")[2:3]
     at_host = (shop for shop in shops.values() if shop.url.split("/")[2:3] == host)
-    read = probe(url_or_file, shops[name] if name else next(at_host, None), settings.contact, settings.limits)
-    if as_json:
-        click.echo(json.dumps(read, indent=2))
-    else:
-        _show(read)
+    return probe(url_or_file, shops[name] if name else next(at_host, None), settings.contact, settings.limits)
 
 
 def _show(read: dict[str, Any]) -> None:

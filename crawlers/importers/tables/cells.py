@@ -1,113 +1,100 @@
-"""Reading the cells of a table. A value that cannot be read is rejected, and the rest of its row is kept."""
+"""Parsers for the cells that several tables share. Each raises UnitError for text that it cannot read."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from statistics import median
 from typing import TypeVar
 
-from crawlers.importers.tables.grids import Number
-from crawlers.importers.tables.table import FileTable, Row
-from crawlers.parsing.pages import offers
+from crawlers.importers.tables.file_table import FileTable
+from crawlers.parsing.pages.offers import read_availability
 from crawlers.parsing.units import UnitError, plain
-from warehouse.errors import UserError
-from warehouse.records import Reject
+from crawlers.parsing.vocabulary import Vocabulary
 
 T = TypeVar("T")
 
-YES_OR_NO = dict.fromkeys(("true", "yes", "y", "t", "1", "x", "in stock", "instock", "available"), True) | (
-    dict.fromkeys(("false", "no", "n", "f", "0", "out of stock", "outofstock", "sold out"), False)
+MIN_SAMPLE = 3  # with fewer values, a wrong one is a typo and says nothing of its column
+
+_YES = "true, yes, y, t, x, ✓, ✔, ja, j, wahr, waar, oui, vrai, si, sí, sì, verdadero, vero, sim, verdadeiro"
+_NO = "false, no, n, f, ✗, ✘, nein, falsch, nee, onwaar, non, faux, falso, não, nao"
+_YES_OR_NO = dict.fromkeys(_YES.split(", "), True) | dict.fromkeys(_NO.split(", "), False)
+_COUNT = re.compile(r"[>+]? ?(-?\d[\d.,' ]*)\+?(?: ?(?:left|pcs|units?|in stock|available))?")  # -2, 3 left
+_NEGATED = re.compile(r"\b(?:not|no|none|nil|never)\b")
+_WITHDRAWN = ("draft", "archived", "inactive", "hidden", "disabled", "deleted")
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+# What a spreadsheet makes of the size 8-10: 2026-10-08, 08/10/2026, 8-Oct, Oct-08, or the day count 46303.
+_DATE_FOR_SIZE = re.compile(
+    rf"\d{{4}}-\d\d-\d\d.*|\d\d?[-/.]\d\d?[-/.]\d{{4}}.*|\d\d?[-. ]+{_MONTH}(?:[- ]\d+)?"
+    rf"|{_MONTH}[- ]\d+|[34]\d{{4}}",
+    re.IGNORECASE,
 )
-# Matches $89.95, 1 299,50 € and 49,-
-_PRICE = re.compile(
-    r"(?P<before>[^\d\s.,(+-]{0,4}) ?\+?(?P<amount>[.,]?\d[\d.,' ]*?)(?:[.,]-)? ?(?P<after>[^\d\s.,%-]{0,4})"
-)
-_BARE = re.compile(r"(\d+(?:[.,]\d+)?)(?: ?- ?[\d.,]+)?")
-_MIN_SAMPLE = 3  # with fewer numbers, an implausible one is a typo and says nothing of the column's unit
 
 
-def value(table: FileTable, row: Row, column: str, parse: Callable[[str], T]) -> T | None:
-    """A cell's value: None if it is blank, or if it is rejected."""
-    if (text := row.cells.get(column)) is None:
-        return None
-    try:
-        return parse(text)
-    except UnitError as error:
-        reject(table, row, column, str(error))
-        return None
-
-
-def reject(table: FileTable, row: Row, column: str | None, reason: str) -> None:
-    text = row.cells.get(column or "")
-    table.rejects.append(Reject(row.origin, column, text, reason, row.cells.get("person")))
-
-
-def has(table: FileTable, row: Row, *columns: str) -> bool:
-    """Whether a row has these cells. One that lacks any is rejected."""
-    lacking = next((column for column in columns if column not in row.cells), None)
-    if lacking:
-        reject(table, row, lacking, f"the row has no `{lacking}`")
-    return not lacking
+def keyword(text: str) -> str:
+    """A cell as lower-case words, for comparing with a list of them."""
+    return plain(text).lower().replace("_", " ").removesuffix(".")
 
 
 def one_of(meanings: Mapping[str, T] | Sequence[T]) -> Callable[[str], T]:
     """A parser for a column that holds one of a few words, in any case."""
-    known = meanings if isinstance(meanings, Mapping) else {str(word): word for word in meanings}
+    named = meanings if isinstance(meanings, Mapping) else {str(word): word for word in meanings}
+    known = {keyword(word): meaning for word, meaning in named.items()}
 
     def parse(text: str) -> T:
-        if (word := plain(text).lower().removesuffix(".")) not in known:
+        if (word := keyword(text)) not in known:
             raise UnitError(f"expected one of {', '.join(dict.fromkeys(map(str, known.values()))).lower()}")
         return known[word]
 
     return parse
 
 
-def typical(table: FileTable, column: str) -> float | None:
-    """The median of a column's numbers that have no unit, in the cell or in the heading."""
-    bare = (_BARE.fullmatch(row.cells.get(column, "")) for row in table.rows)
-    numbers = [float(found[1].replace(",", ".")) for found in bare if found]
-    return median(numbers) if len(numbers) >= _MIN_SAMPLE and column not in table.units else None
+def yes_or_no(text: str) -> bool | None:
+    """True for a yes or a count above zero, False for a no or any other count, and None for other text."""
+    if count := _COUNT.fullmatch(word := keyword(text)):
+        return not count[1].startswith("-") and bool(re.search("[1-9]", count[1]))
+    return _YES_OR_NO.get(word)
 
 
-def unit_needed(table: FileTable, column: str, problem: str, unit: str) -> UserError:
-    heading = table.headings[column]
-    return UserError(
-        f"In {table.label}, `{heading}` {problem}. Put the unit in its heading, as in `{heading} ({unit})`."
+def size_text(text: str) -> str:
+    if _DATE_FOR_SIZE.fullmatch(text):
+        raise UnitError(
+            "a spreadsheet has turned this size into a date: format the column as text, and retype it"
+        )
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", " ".join(text.split()))
+
+
+def sku_text(text: str) -> str:
+    if re.fullmatch(r"\d([.,]\d+)?E\+\d\d", text):
+        raise UnitError("a spreadsheet has rounded this code: format the column as text, and export it again")
+    return re.sub(r"^(\d+)\.0$", r"\1", text.removeprefix("'"))
+
+
+def read_stock(table: FileTable, vocabulary: Vocabulary) -> list[bool | None]:
+    """Whether each row is in stock, from the columns `in_stock`, `sold_out` and `status`.
+
+    Stock that is stated but cannot be read is rejected, and counts as none: nothing that may be sold out
+    is recommended. A column in which most cells cannot be read is refused.
+    """
+
+    def in_stock(text: str) -> bool:
+        if (stated := yes_or_no(text)) is not None:
+            return stated
+        stated = read_availability(plain(text), vocabulary)
+        if stated is None and keyword(text) not in _WITHDRAWN:
+            raise UnitError("expected yes, no, sold out or a count, so it is taken to be out of stock")
+        return bool(stated) and not _NEGATED.search(keyword(text))
+
+    def not_sold_out(text: str) -> bool:
+        return in_stock(text) if (sold_out := yes_or_no(text)) is None else not sold_out
+
+    stock: list[bool | None] = [None] * len(table.numbers)
+    for name, parser in (("sold_out", not_sold_out), ("in_stock", in_stock)):
+        values = table.parse(name, parser)
+        stated = [(index, values[index]) for index, cell in enumerate(table.column(name)) if cell]
+        if len(stated) >= MIN_SAMPLE and 2 * sum(value is None for _, value in stated) > len(stated):
+            raise table.refusal(name, "does not say what is in stock. Write yes, no, sold out or a count")
+        for index, value in stated:
+            stock[index] = bool(value) and stock[index] is not False
+    # A status such as `new` says nothing of stock, so only one that takes a garment off sale counts.
+    off_sale = table.parse(
+        "status", lambda text: keyword(text) in _WITHDRAWN or read_availability(text, vocabulary) is False
     )
-
-
-def currency_code(text: str) -> str:
-    """The ISO code for a code or a sign. A bare `$` could be any of twenty dollars."""
-    if not (code := offers.currency_code(text)):
-        raise UnitError("expected a currency's code, such as AUD")
-    return code
-
-
-def price_reader(table: FileTable) -> Callable[[str], tuple[float, str | None]]:
-    """A parser for this table's prices, which gives the amount and any currency written with it."""
-    # `1.250` is a thousand and more, unless the column's other prices show the point to be decimal.
-    marks = (re.search(r"([.,])\d\d?(?!\d)\D*$", row.cells.get("price", "")) for row in table.rows)
-    decimal_marks = {mark[1] for mark in marks if mark}
-
-    def parse(text: str) -> tuple[float, str | None]:
-        if isinstance(text, Number) or re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d\d?", text):
-            amount, sign = float(text), ""
-        elif found := _PRICE.fullmatch(plain(text)):
-            amount, sign = _amount(found["amount"], decimal_marks), found["after"] or found["before"]
-        else:
-            amount, sign = -1, ""
-        if amount < 0 or sign.lower() in ("k", "m"):
-            raise UnitError("expected a price such as 89.95")
-        return amount, None if sign.isalpha() and not sign.isupper() else offers.currency_code(sign)
-
-    return parse
-
-
-def _amount(digits: str, decimal_marks: set[str]) -> float:
-    digits = re.sub("[' ]", "", digits)
-    whole, mark, last = re.split(r"([.,])(?=\d*$)", digits) if re.search("[.,]", digits) else (digits, "", "")
-    is_decimal = len(last) != 3 or decimal_marks == {mark} or whole in ("", "0") or not whole.isdigit()
-    if mark and (mark in whole or not is_decimal):
-        whole, last = digits, ""
-    if not re.fullmatch(r"\d*|\d{1,3}([.,]\d{2,3})*[.,]\d{3}", whole):
-        raise UnitError("expected a price such as 89.95")
-    return float(f"0{re.sub('[.,]', '', whole)}.{last}")
+    return [False if is_off else value for value, is_off in zip(stock, off_sale, strict=True)]

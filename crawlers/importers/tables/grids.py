@@ -1,25 +1,31 @@
-"""A CSV, Excel or Parquet file as rows of text."""
+"""A CSV, Excel or Parquet file, or an XML feed, as rows of text."""
 
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
+from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from crawlers.importers.zip_files import opened_zip
 from crawlers.source import Limits
 from warehouse.errors import UserError
 
+HEADER_ROWS = 30
 _SEPARATORS = ",;\t|"
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _SPARE_CHARACTERS = 2**17
+_FEED = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE rss|rss|feed)")
 
 UNCLOSED_QUOTE = ["\uffff"]  # replaces the rows after a quote that is never closed; no text has it
 
@@ -34,6 +40,12 @@ class Grid:
 
     rows: Iterator[list[str]]
     sheet: str | None = None
+    separator: str | None = None
+
+    @cached_property
+    def top(self) -> list[list[str]]:
+        """The rows in which a header is looked for. Asking for them takes them out of `rows`."""
+        return list(islice(self.rows, HEADER_ROWS))
 
 
 def grids(path: Path, limits: Limits) -> list[Grid]:
@@ -49,10 +61,14 @@ def grids(path: Path, limits: Limits) -> list[Grid]:
         return [_parquet(path)]
     from charset_normalizer import from_path
 
-    text = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    # Valid UTF-8 is UTF-8, though a little Chinese in it may look more like English as cp1252.
+    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None:
         raise UserError(f"{path} is not CSV, Excel or Parquet. Save it as CSV in UTF-8.")
-    return [Grid(_split(str(text), separator)) for separator in _SEPARATORS]
+    if _FEED.match(str(text)):
+        return [_feed(path, str(text))]
+    return [Grid(_split(str(text), separator), separator=separator) for separator in _SEPARATORS]
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
@@ -88,15 +104,47 @@ def _sheets(path: Path) -> list[Grid]:
     return [Grid(rows(sheet.name), sheet.name) for sheet in shown or sheets]
 
 
+def _feed(path: Path, text: str) -> Grid:
+    """The items of an RSS or Atom feed, with a column for each element. Repeats are joined by commas."""
+    from lxml import etree
+
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True)
+    try:
+        root = etree.fromstring(text.lstrip().encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise UserError(f"{path} is not well-formed XML: {error.msg}. Export it again.") from None
+    items = []
+    for item in root.iter("{*}item", "{*}entry"):
+        cells: dict[str, list[str]] = {}
+        for child in item.iterchildren(etree.Element):
+            if value := " ".join(child.itertext()).strip() or child.get("href"):
+                cells.setdefault(etree.QName(child).localname, []).append(value)
+        items.append(cells)
+    names = list(dict.fromkeys(chain.from_iterable(items)))
+    return Grid(
+        chain([names], ([", ".join(dict.fromkeys(item.get(name, ()))) for name in names] for item in items))
+    )
+
+
 def _parquet(path: Path) -> Grid:
     try:
         table = pq.read_table(path, partitioning=None)
     except (pa.ArrowException, OSError) as error:
         raise UserError(f"Cannot read {path} as Parquet ({error}). Save it again.") from None
-    columns = [
-        [name, *column.to_pylist()] for name, column in zip(table.column_names, table.columns, strict=True)
-    ]
-    return Grid(_texts(zip(*columns, strict=True)))
+    return Grid(chain([table.column_names], map(list, zip(*map(_column_texts, table.columns), strict=True))))
+
+
+def _column_texts(column: pa.ChunkedArray) -> list[str]:
+    """A column as text, with each distinct value converted once."""
+    if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
+        return list(map(_text, column.to_pylist()))
+    if pa.types.is_dictionary(column.type):
+        column = column.cast(column.type.value_type)
+    if pa.types.is_timestamp(column.type):  # Python's datetime has no nanoseconds
+        column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
+    distinct = pc.unique(column)
+    texts = list(map(_text, distinct.to_pylist()))
+    return list(map(texts.__getitem__, pc.index_in(column, distinct).to_numpy().tolist()))
 
 
 def _texts(rows: Iterable[Sequence[Any]]) -> Iterator[list[str]]:

@@ -11,24 +11,18 @@ from pathlib import Path
 from typing import get_args
 
 from crawlers.context import SourceContext
-from crawlers.importers.photo_downloads import add_downloads, is_url
-from crawlers.importers.tables.cells import has, one_of, value
-from crawlers.importers.tables.garments import GARMENT_KEY, parse_category
-from crawlers.importers.tables.table import FileTable
+from crawlers.importers.photo_downloads import is_url
+from crawlers.importers.tables.cells import one_of
+from crawlers.importers.tables.file_table import FileTable
+from crawlers.importers.tables.garments import category_of
 from crawlers.importers.zip_files import Member, members
+from crawlers.parsing.pages.product import Rules
+from crawlers.parsing.units import UnitError
+from crawlers.products import NO_CATEGORY
+from warehouse.categories import Category
 from warehouse.records import Photo, PhotoKind, Reject, Snapshot, View
 from warehouse.store.files import write_atomically
 
-COLUMNS = {
-    "path": ("file", "filename", "file path", "photo", "image", "url"),
-    "person": ("person id", "model"),
-    "garment": GARMENT_KEY,
-    "category": (),
-    "view": (),
-    "kind": (),
-    "licence": ("license",),
-    "author": ("photographer",),
-}
 HASHES = "photo-hashes.json"
 _SUFFIXES = re.compile(r"\.(jpe?g|jpe|jfif|png|webp|gif|bmp|tiff?|avif|hei[cf])$", re.IGNORECASE)
 _CLUTTER = re.compile(r"(^|/)(\.|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
@@ -94,16 +88,27 @@ def read_photo_folder(path: Path, context: SourceContext, snapshot: Snapshot) ->
                 snapshot.rejects.append(Reject(name, None, None, "its extension is not a photo's"))
 
 
-def read_photo_table(table: FileTable, folder: Path, context: SourceContext, snapshot: Snapshot) -> None:
-    """The photos that a table names. A path starts from the table's own folder, else from the home."""
-    parse_view, parse_kind = one_of(get_args(View)), one_of(get_args(PhotoKind))
-    linked = []
+def read_photo_table(
+    table: FileTable, folder: Path, rules: Rules, context: SourceContext, snapshot: Snapshot
+) -> list[Photo]:
+    """Store the photos that a table names, and return those that it links to.
+
+    A path starts from the table's own folder, else from the home.
+    """
+
+    def parse_category(text: str) -> Category:
+        if not (category := category_of(text, "", rules)):
+            raise UnitError(NO_CATEGORY)
+        return category
+
+    table, linked = table.requiring("path"), []
+    views, kinds = (
+        table.parse("view", one_of(get_args(View))),
+        table.parse("kind", one_of(get_args(PhotoKind))),
+    )
+    described = zip(table.rows, table.parse("category", parse_category), views, kinds, strict=True)
     with _copier(context, snapshot) as copier:
-        for row in table.rows:
-            if not has(table, row, "path"):
-                continue
-            category = value(table, row, "category", parse_category)
-            view, kind = value(table, row, "view", parse_view), value(table, row, "kind", parse_kind)
+        for row, category, view, kind in described:
             if "kind" in row.cells and not kind:
                 continue  # A silhouette that is mistaken for a photo would give a wrong body.
             origin = row.cells["path"]
@@ -115,5 +120,4 @@ def read_photo_table(table: FileTable, folder: Path, context: SourceContext, sna
             relative = Path(origin.replace("\\", "/"))
             found = (start / relative for start in (folder, context.root))
             copier.add(photo, next(map(Member.of, filter(os.path.isfile, found)), None))
-    if linked:
-        add_downloads(linked, snapshot, context)
+    return linked

@@ -1,164 +1,165 @@
-"""The `files` source: any subset of six tables, gathered into one snapshot."""
+"""The `files` source: a product export and any of a user's own tables, gathered into one snapshot."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import asdict, replace
 
 from crawlers.context import SourceContext
-from crawlers.importers.tables import garments, people, photos
-from crawlers.importers.tables.cells import has, one_of, reject, value
-from crawlers.importers.tables.table import Columns, FileTable, read_table
+from crawlers.importers.exports import read as exports
+from crawlers.importers.exports.entry import Entry
+from crawlers.importers.photo_downloads import add_downloads
+from crawlers.importers.tables import people, photos, purchases
+from crawlers.importers.tables.cells import size_text
+from crawlers.importers.tables.file_table import FileTable
+from crawlers.importers.tables.files import Files, table_files
+from crawlers.importers.tables.garments import read_garments
+from crawlers.importers.tables.judgements import read_judgements
+from crawlers.importers.tables.keys import Keys
+from crawlers.importers.tables.sizes import read_sizes
+from crawlers.parsing.categories import Categories
+from crawlers.parsing.pages.product import Rules
+from crawlers.parsing.vocabulary import Vocabulary
 from crawlers.settings import FilesSource
-from warehouse.errors import UserError
-from warehouse.identity.names import folded
-from warehouse.records import Judgement, Person, Reject, Snapshot, Wear
+from warehouse.records import Person, Photo, Reject, Snapshot, Wear
 
-_PERSON_KEY = ("person id", "body id", "model")
-_WEAR_COLUMNS = {"person": _PERSON_KEY, "garment": garments.GARMENT_KEY, "size": ("size worn",)}
-_JUDGEMENT_COLUMNS = {
-    "person": _PERSON_KEY,
-    "better": ("better id",),
-    "worse": ("worse id",),
-    "judge": (),
-    "form": (),
-    "other_person": ("other body id",),
-    "garment": garments.GARMENT_KEY,
-    "item": (),
-    "answer": (),
-}
-_FORMS = {
-    "garment_pair": ("person", "better", "worse"),
-    "body_similarity": ("person", "other_person", "answer"),
-    "versatility": ("garment", "answer"),
-    "self_evaluation": ("item", "better", "worse"),
-    "style_rating": ("item", "answer"),
-}
-"""The cells that an answer on each form must have."""
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet")
 _BODY_ID = re.compile("b_[0-9a-f]{16}")
 
 
 def read_files(source: FilesSource, context: SourceContext) -> Snapshot:
-    files = _Files(source.tables, context)
-    snapshot = Snapshot(authoritative=True)
-    described: list[tuple[str, Person]] = []
-    for table in files.read("people", people.COLUMNS, ()):
-        described = people.read_people(table)
-    files.keys["person"] = _by_spelling(person.key for _, person in described)
-    for table in files.read("garments", garments.GARMENT_COLUMNS, ("garment",)):
-        snapshot.garments = garments.read_garments(table)
+    return FilesReader(source, context).read()
+
+
+class FilesReader:
+    """Reads a source's tables in an order in which each finds the keys that it refers to."""
+
+    def __init__(self, source: FilesSource, context: SourceContext) -> None:
+        self.source, self.context, self.files = source, context, Files(source, context)
+        vocabulary = Vocabulary.of_home(context.root)
+        categories = Categories(source.categories, vocabulary)
+        self.rules = Rules(categories=categories, currency=source.currency, vocabulary=vocabulary)
+        self.snapshot = Snapshot(authoritative=True)
+        self.linked: list[Photo] = []  # photos to download
+        self.left_out: set[str] = set()  # the keys of minors and men, none of whose rows is kept
+        self.person_keys = self.garment_keys = Keys({})
+
+    def read(self) -> Snapshot:
+        snapshot = self.snapshot
+        described, orders = self._people_and_orders()
+        customers = set(orders.distinct("person"))
+        self._read_catalogue([person for _, person in described if person.key not in customers])
+        self._read_purchases(orders)
+        wears = self._linked(self.files.table("wears")).requiring("person").requiring("garment")
+        worn = zip(
+            wears.column("person"),
+            wears.column("garment"),
+            wears.parse("size", size_text),
+            wears.origins,
+            strict=True,
+        )
+        snapshot.wears += [Wear(str(person), str(garment), size, row) for person, garment, size, row in worn]
+        snapshot.judgements = read_judgements(map(self._linked, self.files.tables("judgements")))
+        if self.source.photos:
+            self._read_photos()
+        if self.linked:
+            add_downloads(self.linked, snapshot, self.context)
+        self._add_people(described, people.read_customers(purchases.customer_columns(orders, self.rules)))
+        self.files.add_rejects(snapshot)
+        snapshot.rejects = [reject for reject in snapshot.rejects if reject.person not in self.left_out]
+        return snapshot
+
+    def _people_and_orders(self) -> tuple[list[tuple[str, Person]], FileTable]:
+        """The people with their rows, and the table of purchases, both without minors and men."""
+        orders = self.files.table("purchases")
+        # A file of customers has names too, so the heading that the orders know them by is the key.
+        listed = self.files.table("people", {orders.headings["person"]: "person"} if orders.headings else {})
+        keys = {key: key for key in listed.distinct("person")}
+        self.person_keys = Keys(keys)
+        if orders.headings:
+            orders.cells["person"] = orders.parse("person", lambda key: key.lower() if "@" in key else key)
+            Keys(keys, str.casefold).respell(orders, "person")
+        listed, orders = (people.adult_women(table, self.left_out) for table in (listed, orders))
+        listed, orders = map(self._without_left_out, (listed, orders))
+        return people.read_people(listed), purchases.prepare(orders) if orders.headings else orders
+
+    def _read_catalogue(self, models: list[Person]) -> None:
+        """The garments and their sizes, from the tables of those names and from the export."""
+        snapshot, table = self.snapshot, self.files.table("garments")
+        snapshot.garments = read_garments(table, self.rules)
+        own = {garment.key: garment.key for garment in snapshot.garments}
         # A row that is there but cannot be read has not been withdrawn.
-        named = {row.cells["garment"] for row in table.rows if "garment" in row.cells}
-        snapshot.failed |= named - {garment.key for garment in snapshot.garments}
-    files.keys["garment"] = _by_spelling(garment.key for garment in snapshot.garments)
-    for table in files.read("sizes", garments.SIZE_COLUMNS, ("garment", "size")):
-        snapshot.sizes = garments.read_sizes(table)
-    for table in files.read("wears", _WEAR_COLUMNS, ("person", "garment")):
-        rows = (row for row in table.rows if has(table, row, "person", "garment"))
-        snapshot.wears = [
-            Wear(row.cells["person"], row.cells["garment"], row.cells.get("size"), row.origin) for row in rows
-        ]
-    for table in files.read("judgements", _JUDGEMENT_COLUMNS, ()):
-        snapshot.judgements += _read_judgements(table)
-    if source.photos:
-        _read_photos(files, snapshot)
-    _add_people(described, snapshot)
-    snapshot.rejects += [rejected for table in files.tables for rejected in table.rejects]
-    return snapshot
+        snapshot.failed |= set(table.distinct("garment")) - own.keys()
+        entries = self._read_export() if self.source.products else []
+        handles = {key: entry.key for entry in entries for key in (*entry.other_keys, entry.key)}
+        sizes = self.files.table("sizes")
+        Keys(handles | own).respell(sizes, "garment")
+        snapshot.sizes = exports.with_charts(entries, read_sizes(sizes, self.rules.vocabulary))
+        linked = exports.add_entries(entries, models, self.source.url, self.context, snapshot)
+        if self.source.images:
+            self.linked += linked
+        else:
+            snapshot.rejects = [reject for reject in snapshot.rejects if reject.field != "photo"]
+        # A reference to a whole product means its first colourway.
+        first = {garment.style: garment.key for garment in reversed(snapshot.garments)}
+        self.garment_keys = Keys(
+            {size.sku: size.garment for size in reversed(snapshot.sizes) if size.sku}
+            | {spelling: first[key] for spelling, key in handles.items() if key in first}
+            | {garment.key: garment.key for garment in snapshot.garments}
+        )
 
+    def _read_export(self) -> list[Entry]:
+        found, table = self.files.export()
+        return [exports.describe(entry, self.rules) for entry in found.read(table, self.rules)]
 
-def table_files(root: Path, name: str, written: str) -> list[Path]:
-    """The files that one setting names as tables: none for a folder of photos."""
-    path = root / Path(_without_sheet(root, written)[0]).expanduser()
-    if name == "photos" and (path.is_dir() or path.suffix.lower() == ".zip"):
-        return []
-    if path.is_dir():
-        return [file for file in sorted(path.glob("[!.~]*")) if file.suffix.lower() in _TABLE_SUFFIXES]
-    return [path]
-
-
-def _without_sheet(root: Path, written: str) -> tuple[str, str | None]:
-    """A setting's file, and the sheet that follows a `#`."""
-    file, _, sheet = written.rpartition("#")
-    return (file, sheet) if file and not (root / written).exists() else (written, None)
-
-
-@dataclass
-class _Files:
-    paths: dict[str, str]
-    context: SourceContext
-    tables: list[FileTable] = field(default_factory=list)
-    keys: dict[str, dict[str, str]] = field(default_factory=dict)  # people's and garments' keys, by spelling
-
-    def locate(self, name: str) -> tuple[Path, str | None]:
-        file, sheet = _without_sheet(self.context.root, self.paths[name])
-        return self.context.existing(file, name), sheet
-
-    def read(self, name: str, columns: Columns, required: Collection[str]) -> Iterator[FileTable]:
-        """The table of this name, if the settings have it. A folder of judgements gives several."""
-        if name not in self.paths:
+    def _read_purchases(self, orders: FileTable) -> None:
+        snapshot = self.snapshot
+        if not orders.numbers:
             return
-        (path, sheet), written = self.locate(name), self.paths[name]
-        if path.is_dir() and name != "judgements":
-            raise UserError(f"{path} is a folder. Set `sources.{self.context.name}.{name}` to one file.")
-        for file in table_files(self.context.root, name, written):
-            label = written if file == path else str(Path(written, file.name))
-            table = read_table(file, label, columns, required, self.context.limits, sheet=sheet, called=name)
-            self.tables.append(table)
-            self._respell(table)
-            yield table
+        orders = purchases.with_catalogue_keys(orders, self.garment_keys, snapshot.sizes)
+        if orders.headings.keys() & {"category", "garment_name", "name"}:
+            known = {garment.key for garment in snapshot.garments}
+            table = purchases.garment_columns(orders, self.rules)
+            table = table.where(key not in known for key in table.column("garment"))
+            found = read_garments(table, self.rules) if table.cells.keys() & {"category", "name"} else []
+            # What was once bought, and is not in the catalogue, is no longer on sale.
+            snapshot.garments += [replace(each, in_stock=False) for each in found] if known else found
+            if not known:
+                self.garment_keys = Keys({garment.key: garment.key for garment in found})
+        snapshot.purchases = purchases.read_purchases(orders)
 
-    def _respell(self, table: FileTable) -> None:
-        """Write each reference as the key that it means, so that `emma` in one table finds `Emma`."""
-        for column in table.headings:
-            kind = "garment" if column in ("better", "worse") else column.removeprefix("other_")
-            if keys := self.keys.get(kind):
-                for cells in (row.cells for row in table.rows if column in row.cells):
-                    cells[column] = keys.get(cells[column]) or keys.get(folded(cells[column]), cells[column])
-
-
-def _by_spelling(keys: Iterable[str]) -> dict[str, str]:
-    exact = {key: key for key in keys}
-    loose: dict[str, set[str]] = {}
-    for key in exact:
-        loose.setdefault(folded(key), set()).add(key)
-    return {spelling: min(meant) for spelling, meant in loose.items() if spelling and len(meant) == 1} | exact
-
-
-def _read_judgements(table: FileTable) -> Iterator[Judgement]:
-    from_study, parse_form = "form" in table.headings, one_of(tuple(_FORMS))
-    for row in table.rows:
-        form = value(table, row, "form", parse_form) if "form" in row.cells else "garment_pair"
-        if not (form and has(table, row, *_FORMS[form])):
-            continue
-        if "better" in row.cells and row.cells["better"] == row.cells.get("worse"):
-            reject(table, row, "worse", "the better and the worse garment are the same")
+    def _read_photos(self) -> None:
+        path, _ = self.files.locate("photos")
+        if table_files(self.context.root, "photos", self.source.tables["photos"]):
+            table = self._linked(self.files.table("photos"))
+            self.linked += photos.read_photo_table(
+                table, path.parent, self.rules, self.context, self.snapshot
+            )
         else:
-            cells = row.cells | {"form": form}
-            yield Judgement(**cells, from_study=from_study, row=row.origin)
+            photos.read_photo_folder(path, self.context, self.snapshot)
 
+    def _linked(self, table: FileTable) -> FileTable:
+        """The table with each reference written as the key that it means."""
+        self.person_keys.respell(table, "person", "other_person")
+        self.garment_keys.respell(table, "garment", "better", "worse")
+        return self._without_left_out(table)
 
-def _read_photos(files: _Files, snapshot: Snapshot) -> None:
-    path, _ = files.locate("photos")
-    if not table_files(files.context.root, "photos", files.paths["photos"]):
-        photos.read_photo_folder(path, files.context, snapshot)
-        return
-    for table in files.read("photos", photos.COLUMNS, ("path",)):
-        photos.read_photo_table(table, path.parent, files.context, snapshot)
+    def _without_left_out(self, table: FileTable) -> FileTable:
+        for name in ("person", "other_person") if self.left_out else ():
+            table = table.where(key not in self.left_out for key in table.column(name))
+        return table
 
-
-def _add_people(described: list[tuple[str, Person]], snapshot: Snapshot) -> None:
-    """Add everyone who has a measurement or is named in another table. Other rows may be footnotes."""
-    pictured = {photo.person for photo in snapshot.photos if photo.person}
-    named = (
-        pictured | {wear.person for wear in snapshot.wears} | {vote.person for vote in snapshot.judgements}
-    )
-    for origin, person in described:
-        if person.key in named or replace(person, name=None) != Person(person.key):
-            snapshot.people.append(person)
-        else:
-            reason = "the row has no measurement that can be used, and no other table names this person"
-            snapshot.rejects.append(Reject(origin, None, None, reason, person.key))
-    unlisted = pictured - {person.key for person in snapshot.people}
-    snapshot.people += [Person(key, key) for key in sorted(unlisted) if not _BODY_ID.fullmatch(key)]
+    def _add_people(self, described: list[tuple[str, Person]], customers: list[Person]) -> None:
+        """Add everyone who has a measurement or is named in another table. Other rows may be footnotes."""
+        snapshot, buyers = self.snapshot, {customer.key: customer for customer in customers}
+        pictured = {photo.person for photo in snapshot.photos if photo.person}
+        named = pictured | {each.person for each in (*snapshot.wears, *snapshot.judgements)}
+        for origin, person in described:
+            if customer := buyers.pop(person.key, None):
+                stated = {name: value for name, value in asdict(person).items() if value is not None}
+                snapshot.people.append(replace(customer, **stated))
+            elif person.key in named or replace(person, name=None) != Person(person.key):
+                snapshot.people.append(person)
+            else:
+                reason = "the row has no measurement that can be used, and no other table names this person"
+                snapshot.rejects.append(Reject(origin, None, None, reason, person.key))
+        snapshot.people += buyers.values()
+        unlisted = pictured - {person.key for person in snapshot.people}
+        snapshot.people += [Person(key, key) for key in sorted(unlisted) if not _BODY_ID.fullmatch(key)]

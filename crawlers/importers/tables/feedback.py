@@ -1,0 +1,123 @@
+"""What shops record of a purchase: a verdict on its fit, a rating, and whether and why it came back."""
+
+import re
+import unicodedata
+from collections import Counter
+from contextlib import suppress
+
+from crawlers.importers.tables.cells import keyword, yes_or_no
+from crawlers.importers.tables.dates import parse_date
+from crawlers.importers.tables.file_table import FileTable
+from crawlers.parsing.units import UnitError
+from warehouse.records import Fit, ReturnReason
+
+# The patterns are matched against lower-case words without accents, in seven languages.
+_SMALL = (
+    r"small|tight|snug|narrow|klein|eng|knapp|petite?|serree?|pequen[oa]|estrech[oa]|piccol[oa]|strett[oa]"
+    r"|krap|strak|apertad[oa]"
+)
+_LARGE = r"large|big|loose|baggy|roomy|wide|gross|weit|grande?|ample|anch[oa]|larg[oa]|groot|ruim|wijd"
+_RUNS = (
+    r"too|runs?|ran|fits?|comes? up|size|sizing|zu|fallt|trop|taille|demasiado|muy|talla|troppo|veste|te"
+    r"|valt|muito"
+)
+_DEGREE = r"very|slightly|somewhat|quite|way|much|far|(?:a )?(?:bit|little)|etwas|sehr|un p[eo]\w*|iets"
+# `too small`, `runs a little small`, `smaller than expected`, `size up`, `a larger size`, or just `small`
+_VERDICTS: dict[Fit, re.Pattern[str]] = {
+    verdict: re.compile(
+        rf"(?:^(?:(?:{_DEGREE}) )?(?:{words})(?: fit)?$|\b(?:{_RUNS}) (?:(?:{_DEGREE}) )?(?:{words})\b"
+        rf"|\b(?:{more}) than\b|\bsized? {way}\b|\b(?:{less}) size\b)"
+    )
+    for verdict, words, more, less, way in (
+        ("small", _SMALL, "smaller|tighter", "larger|bigger", "up"),
+        ("large", _LARGE, "larger|bigger|looser", "smaller", "down"),
+    )
+}
+_FITS = re.compile(
+    r"(?:(?:runs|fits?) )?(?:true(?: to size)?|tts|just right|as expected|perfect(?:ly)?|great|good|well"
+    r"|fine|ok|right|normal|regular)(?: fit| size)?|fits?|passt(?: genau| gut)?|passend|genau richtig"
+    r"|taille (?:bien|normalement)|parfaite?|perfect[oa]|talla correcta|perfett[oa]|giust[oa]|past(?: goed)?"
+    r"|valt normaal|perfeit[oa]"
+)
+_NEGATION = re.compile(r"\b(?:not|no|never|\w+n t|nicht|kein\w*|pas|non|niet|nao)\b")
+_KEPT = re.compile(r"kept|keep|(?:not|no|never) (?:return|refund)\w*|delivered|fulfilled|paid|sold|behalten")
+_RETURNED = re.compile(
+    r"(?:return|refund|exchang|retour|rembours|devuelt|devol|res[oa]\b|erstattet|umtausch)\w*"
+    r"(?: requested| received| approved| completed?)?"
+)
+_NO_REASON = ("none", "kept", "not returned", "no return", "no")
+_RATING = re.compile(
+    r"(\d+(?:[.,]\d+)?) ?(?:(?:/|out of|of) ?([1-9]\d*))? ?(%)?(?:stars?|★|\*)?"
+)  # 4, 8/10, 4 stars
+_SCALES = (5, 10, 100)
+_OFF_SCALE_SHARE = 0.2  # with no more ratings than this above a scale's top, they are typos
+
+
+def parse_fit(text: str) -> Fit:
+    """How a garment runs. Numbers are refused, since shops' scales point either way."""
+    said = _words(text)
+    if verdict := "fit" if _FITS.fullmatch(said) else _verdict(said):
+        return verdict
+    raise UnitError("expected small, fit or large, or words such as runs small or true to size")
+
+
+def parse_return_reason(text: str) -> ReturnReason | None:
+    """Any reason that does not plainly say too small or too large is `other`."""
+    reasons: dict[Fit | None, ReturnReason] = {"small": "too_small", "large": "too_large"}
+    return None if (said := _words(text)) in _NO_REASON else reasons.get(_verdict(said), "other")
+
+
+def parse_returned(text: str) -> bool:
+    """Whether a purchase came back, from a yes or no, a count, a status or the date of its return."""
+    if (stated := yes_or_no(text)) is not None:
+        return stated
+    if _KEPT.fullmatch(said := _words(text)):
+        return False
+    with suppress(UnitError):
+        return bool(_RETURNED.fullmatch(said) or _verdict(said) or parse_date(text))
+    raise UnitError("expected yes, no, returned or kept, so the purchase is left out")
+
+
+def says_returned(status: str) -> bool:
+    return bool(_RETURNED.fullmatch(_words(status)))
+
+
+def read_ratings(table: FileTable) -> list[float | None]:
+    """Ratings from 1 to 5. A column that is out of 10 or 100 is scaled, and 0 is no rating."""
+    counts = Counter(filter(None, table.column("rating")))
+    found = {text: _RATING.fullmatch(keyword(text)) for text in counts}
+    bare = {text: _number(each) for text, each in found.items() if each and not (each[2] or each[3])}
+    most = _OFF_SCALE_SHARE * sum(counts[text] for text in bare)
+    fitting = (top for top in _SCALES if sum(counts[text] for text in bare if bare[text] > top) <= most)
+    scale = next(fitting, _SCALES[0])
+
+    def parse(text: str) -> float | None:
+        if re.fullmatch("[★⭐*]{1,5}☆*", text):
+            return len(text.rstrip("☆"))
+        each = found[text]
+        top = scale if not each or text in bare else int(each[2] or 100)
+        if not each or _number(each) > top:
+            raise UnitError(f"expected a rating from 1 to {top}")
+        return max(1, 5 * _number(each) / top) if _number(each) else None
+
+    return table.parse("rating", parse)
+
+
+def _number(rating: re.Match[str]) -> float:
+    return float(rating[1].replace(",", "."))
+
+
+def _verdict(said: str) -> Fit | None:
+    """Small or large, where the words say one of them, and neither deny it nor say the other too."""
+    found = [verdict for verdict, pattern in _VERDICTS.items() if pattern.search(said)]
+    denied = any(_NEGATION.search(" ".join(_VERDICTS[each].split(said)[0].split()[-2:])) for each in found)
+    return found[0] if len(found) == 1 and not denied else None
+
+
+def _words(text: str) -> str:
+    """`SIZE_TOO_SMALL` is `size too small`, `tooBig` is `too big`, and `Zu groß` is `zu gross`."""
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
+    letters = "".join(
+        each for each in unicodedata.normalize("NFKD", apart) if not unicodedata.combining(each)
+    )
+    return " ".join(re.findall(r"[^\W_]+", letters))
