@@ -1,5 +1,6 @@
 """The Dagster resource, which locks the home and loads its settings for the length of a run."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
+import pyarrow as pa
 from filelock import FileLock
 from pydantic import BaseModel
+from threadpoolctl import threadpool_limits
 
 from assets.runtime.failures import explained
 from assets.runtime.run import LOG, Run
@@ -52,6 +55,9 @@ def run_resource(home: Home) -> dg.ResourceDefinition:
                 home.results.keep_only([stage.name for stage in all_stages()])
                 erase_forgotten(home)
             held.callback(run.workers.close)
+            # A host may have imported NumPy before Dressform set its variables. Arrow reads OMP_NUM_THREADS.
+            held.enter_context(threadpool_limits(int(os.environ["OPENBLAS_NUM_THREADS"] or 1), "blas"))
+            pa.set_cpu_count(run.settings.compute.cores)
             yield run
             # Under a host's executor each step holds the resource in turn, so it reports only its own errors.
             notify(home, run_id, outcome_of(context.instance, run_id, started).errors, run.settings)

@@ -1,14 +1,16 @@
 """What a stage gets of the current run: the locked home, the settings, and a way to report progress."""
 
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from assets.runtime.workers import Workers
 from assets.settings import Settings
@@ -39,6 +41,20 @@ class Run:
     def device(self) -> str:
         """`auto`, `cpu` or `cuda`. `auto` is resolved in the worker, which on Ray may have its own GPU."""
         return self.settings.device
+
+    @contextmanager
+    def all_cores(self) -> Iterator[None]:
+        """Let the numerical libraries that are already imported use every core, and not one thread.
+
+        It pays only where each operation takes several milliseconds, such as a large matrix product.
+        """
+        with ExitStack() as restore:
+            if torch := sys.modules.get("torch"):
+                restore.callback(torch.set_num_threads, torch.get_num_threads())
+            restore.enter_context(threadpool_limits(self.settings.compute.cores))
+            if torch:
+                torch.set_num_threads(self.settings.compute.cores)
+            yield
 
     def say(self, message: str) -> None:
         """Log a line. The log outlives `forget`, so it never holds a name or a measurement."""

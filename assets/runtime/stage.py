@@ -32,7 +32,8 @@ class Check:
 class Output:
     tables: Mapping[Table, Rows] = field(default_factory=dict)
     """A table that is left out is stored empty."""
-    metadata: Mapping[str, int | float | str] = field(default_factory=dict)
+    metadata: Mapping[str, int | float | str | list[dict[str, Any]]] = field(default_factory=dict)
+    """Shown in Dagster, a list of rows as a table. It outlives `forget`, so it holds nothing personal."""
     figures: Mapping[str, bytes] = field(default_factory=dict)
     """PNG charts and mannequins, shown in Dagster and in the report."""
     sheets: Mapping[str, bytes] = field(default_factory=dict)

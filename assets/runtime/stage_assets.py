@@ -159,21 +159,29 @@ def _table_metadata(table: Table, result: Result) -> dict[str, Any]:
     metadata: dict[str, Any] = {"dagster/row_count": pq.read_metadata(path).num_rows}
     if metadata["dagster/row_count"] and not table.personal:
         names = [column.name for column in table.columns if not column.type.endswith(("[]", "BLOB"))]
-        rows = ds.dataset(path).head(PREVIEW_ROWS, columns=names).to_pylist()
-        lines = [names, ["---"] * len(names), *([_cell(value) for value in row.values()] for row in rows)]
-        metadata["preview"] = dg.MetadataValue.md("\n".join(f"| {' | '.join(line)} |" for line in lines))
+        metadata["preview"] = _markdown_table(ds.dataset(path).head(PREVIEW_ROWS, columns=names).to_pylist())
     return metadata
 
 
-def _cell(value: Any) -> str:
+def _markdown_table(rows: list[dict[str, Any]], width: int | None = PREVIEW_CHARACTERS) -> Any:
+    names = list(rows[0])
+    lines = [names, ["---"] * len(names), *([_cell(value, width) for value in row.values()] for row in rows)]
+    return dg.MetadataValue.md("\n".join(f"| {' | '.join(line)} |" for line in lines))
+
+
+def _cell(value: Any, width: int | None) -> str:
     """A value as inline code, so that crawled text is never read as Markdown or turned into a link."""
     text = f"{value:.4g}" if isinstance(value, float) else str(value)
-    text = re.sub(r"[\s`|\\]+", " ", text).strip()[:PREVIEW_CHARACTERS]
+    text = re.sub(r"[\s`|\\]+", " ", text).strip()[:width]
     return f"`{text}`" if text and value is not None else ""
 
 
 def _stage_metadata(result: Result) -> dict[str, Any]:
-    metadata = dict(result.notes["metadata"])
+    metadata = {
+        name: _markdown_table(value, width=None) if isinstance(value, list) else value
+        for name, value in result.notes["metadata"].items()
+        if value != []
+    }
     for name in result.notes["figures"]:
         encoded = base64.b64encode((result.folder / f"{name}.png").read_bytes()).decode()
         metadata[name] = dg.MetadataValue.md(f"![{name}](data:image/png;base64,{encoded})")

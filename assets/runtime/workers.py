@@ -27,10 +27,21 @@ BATCHES_PER_WORKER = 2
 class ComputeSettings(BaseModel, extra="forbid", frozen=True):
     """Where the per-photo stages run."""
 
-    workers: int | None = Field(None, ge=1, description="Local worker processes; one per core by default.")
+    workers: int | None = Field(
+        None,
+        ge=1,
+        description="Local worker processes, and threads for large operations; one per core by default.",
+    )
     ray_address: str | None = Field(
         None, description="A Ray cluster's address, or `auto`, to run them there. Needs the `ray` extra."
     )
+
+    @property
+    def cores(self) -> int:
+        """`workers`, or the cores that this process may use, within a container's CPU quota."""
+        from joblib import cpu_count
+
+        return self.workers or cpu_count()
 
 
 class Workers:
@@ -71,9 +82,7 @@ class Workers:
             self._on_ray = False
 
     def _start_local(self) -> tuple[Callable[..., Future[Batch]], int]:
-        from joblib import cpu_count
-
-        count = self._settings.workers or cpu_count()
+        count = self._settings.cores
         if self._pool is None:
             self._pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _set_up_worker)
         return self._pool.submit, count
