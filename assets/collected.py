@@ -6,15 +6,19 @@ from pathlib import Path
 import pyarrow as pa
 
 from assets.runtime.run import Run
-from assets.runtime.stage import stage
+from assets.runtime.stage import Output, stage
+from warehouse.catalogue.reject_reasons import reason_counts
 from warehouse.sql import query
 from warehouse.tables.shared import EVALUATION, REJECTS
 
+REASONS_SHOWN = 20
+
 
 @stage(REJECTS, group="publishing")
-def rejects(parts: list[pa.Table]) -> pa.Table:
+def rejects(parts: list[pa.Table]) -> Output:
     """Gather everything that any stage left out."""
-    return pa.concat_tables(parts)
+    rows = pa.concat_tables(parts)
+    return Output({REJECTS: rows}, {"commonest reasons": reason_counts(rows)[:REASONS_SHOWN].to_pylist()})
 
 
 @stage(EVALUATION, group="publishing")

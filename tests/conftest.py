@@ -1,8 +1,8 @@
+# First, so that the numerical libraries start with the threads that users get.
+import orchestration  # noqa: F401
+
+# isort: split
 import os
-
-# Tests run side by side, one to a core.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
-
 import shutil
 from pathlib import Path
 
