@@ -2,9 +2,13 @@
 import orchestration  # noqa: F401
 
 # isort: split
+import json
 import os
 import shutil
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
+from types import SimpleNamespace
 
 import pytest
 
@@ -113,3 +117,23 @@ def phone(browser):
     """A tab on a small phone."""
     with browser.new_context(viewport={"width": 360, "height": 640}, has_touch=True) as context:
         yield context.new_page()
+
+
+@pytest.fixture
+def webhook():
+    """A server with its `url`, and the `posts` that it has received."""
+    posts = []
+
+    class Hook(BaseHTTPRequestHandler):
+        def do_POST(self):
+            posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(204)
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Hook) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield SimpleNamespace(url=f"http://127.0.0.1:{server.server_port}/", posts=posts)
+        server.shutdown()

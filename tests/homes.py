@@ -61,11 +61,11 @@ def started_run(home, *arguments, **options):
     return started(DRESSFORM, "run", *arguments, "--home", home.root, stderr=subprocess.PIPE, **options)
 
 
-def wait_for(condition, seconds=180):
+def wait_for(condition, seconds=180, every=0.2):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.2)
+        time.sleep(every)
     return found
 
 

@@ -1,3 +1,5 @@
+import json
+import os
 import subprocess
 import time
 from contextlib import ExitStack
@@ -13,6 +15,7 @@ from tests.homes import (
     answers,
     contents,
     copy_home,
+    environment,
     finished_steps,
     free_port,
     started,
@@ -54,16 +57,41 @@ def reference(tmp_path_factory):
 
 
 @pytest.fixture
-def serve_ui(tmp_path):
-    """Start `dressform ui` on a home, and return its address."""
+def serve(tmp_path):
+    """Start a command that takes `--port`, and return its address once it answers."""
     with ExitStack() as running, (tmp_path / "ui.log").open("w") as log:
 
-        def serve(home):
+        def start(*command, **options):
             port = free_port()
-            command = [DRESSFORM, "ui", "--home", home.root, "--port", str(port)]
-            ui = running.enter_context(started(*command, stdout=log, stderr=subprocess.STDOUT))
+            ui = running.enter_context(
+                started(*command, "--port", str(port), stdout=log, stderr=subprocess.STDOUT, **options)
+            )
             wait_for(lambda: answers(port) or ui.poll() is not None)
             assert ui.poll() is None, (tmp_path / "ui.log").read_text()
             return f"http://127.0.0.1:{port}"
 
-        yield serve
+        yield start
+
+
+@pytest.fixture
+def serve_ui(serve):
+    """Start `dressform ui` on a home, and return its address."""
+    return lambda home: serve(DRESSFORM, "ui", "--home", home.root)
+
+
+@pytest.fixture
+def serve_dagster(serve, tmp_path):
+    """Start plain `dagster dev` with an instance in `tmp_path`. `locations` gives each one's module."""
+
+    def start(home, locations=None, instance_yaml="", **variables):
+        modules = (locations or {"dressform": "orchestration.definitions"}).items()
+        entries = [
+            {"python_module": {"module_name": module, "location_name": name}} for name, module in modules
+        ]
+        (tmp_path / "workspace.yaml").write_text(json.dumps({"load_from": entries}))
+        (tmp_path / "dagster.yaml").write_text(f"telemetry: {{enabled: false}}\n{instance_yaml}")
+        variables |= {"DAGSTER_HOME": tmp_path, "DRESSFORM_HOME": home.root}
+        variables["PATH"] = f"{DRESSFORM.parent}{os.pathsep}{os.environ['PATH']}"
+        return serve("dagster", "dev", "--host", "127.0.0.1", cwd=tmp_path, env=environment(**variables))
+
+    return start

@@ -1,9 +1,6 @@
-import json
 import shutil
 import subprocess
 from contextlib import ExitStack
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 
 import pytest
 
@@ -97,24 +94,13 @@ def test_a_store_from_a_later_version_is_left_alone(little_home):
     assert error.endswith("Upgrade it.")
 
 
-def test_a_failure_says_what_to_do_and_calls_the_webhook(little_home):
-    posts = []
-
-    class Hook(BaseHTTPRequestHandler):
-        def do_POST(self):
-            posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(204)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Hook) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        little_home.settings_file.write_text(f"webhook = 'http://127.0.0.1:{server.server_port}/'\n{FILES}")
-        assert execute(little_home, "sources/ours").errors == []
-        (little_home.root / "garments.csv").unlink()
-        run = dressform(little_home, "run")
-        server.shutdown()
+def test_a_failure_says_what_to_do_and_calls_the_webhook(little_home, webhook):
+    little_home.settings_file.write_text(f"webhook = '{webhook.url}'\n{FILES}")
+    assert execute(little_home, "sources/ours").errors == []
+    (little_home.root / "garments.csv").unlink()
+    run = dressform(little_home, "run")
     assert run.returncode == 1
-    (post,) = posts
+    (post,) = webhook.posts
     (error,) = post["errors"]
     assert "garments.csv" in error
     assert f"Error: {error}\n" in run.stderr
