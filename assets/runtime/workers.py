@@ -107,8 +107,12 @@ class Workers:
         # Equal shares of the GPUs let every core decode and prepare photos for them.
         gpu_share = 0 if self._device == "cpu" else min(1, int(100 * resources.get("GPU", 0) / count) / 100)
         # Ray retries a task whose worker died. max_calls=0 keeps GPU workers, and their networks, alive.
-        task = ray.remote(num_cpus=1, num_gpus=gpu_share, max_calls=0)(lambda call, batch: call(batch))
+        task = ray.remote(num_cpus=1, num_gpus=gpu_share, max_calls=0)(_call)
         return lambda function, batch: task.remote(function, batch).future(), count
+
+
+def _call(function: BatchFunction, batch: Batch) -> Batch:
+    return function(batch)
 
 
 def _set_up_worker() -> None:

@@ -12,8 +12,6 @@ import pytest
 from tests.homes import FILES, free_port, price, set_price, started, wait_for
 from tests.system.dagster_ui import DagsterUI
 
-pytestmark = pytest.mark.soak
-
 HOST = """
 import dagster as dg
 
@@ -54,7 +52,9 @@ def postgres():
             yield f"postgresql+psycopg2://test@127.0.0.1:{port}/postgres"
 
 
-@pytest.mark.parametrize("merged", [True, False], ids=["merged", "separate_code_location"])
+@pytest.mark.parametrize(
+    "merged", [pytest.param(True, id="merged"), pytest.param(False, id="separate", marks=pytest.mark.soak)]
+)
 def test_dressform_runs_beside_a_hosts_assets_of_the_same_names(
     make_home, serve_dagster, postgres, tmp_path, merged
 ):

@@ -68,6 +68,7 @@ def test_a_second_run_waits_visibly_and_then_publishes(little_home):
     assert price(little_home) == 80
 
 
+@pytest.mark.soak
 def test_two_runs_at_once_both_finish(make_home):
     home = make_home(FILES)
     set_price(home, 80)

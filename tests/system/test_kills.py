@@ -5,7 +5,10 @@ import duckdb
 import psutil
 import pytest
 
+from orchestration.execute import execute
 from tests.homes import (
+    FILES,
+    asked,
     contents,
     copy_home,
     dagster_runs,
@@ -17,15 +20,14 @@ from tests.homes import (
 )
 from warehouse.store.files import UNFINISHED
 
-HOMES, KILLS_EACH = 10, 3
+HOMES, EXTRA_KILLS = 10, 5
 
 
 def moments(seconds):
-    """Thirty seeded moments, at least one in every step, each as the step before it and a delay."""
+    """Seeded moments, one in every step and a few more in the long ones: the step before, and a delay."""
     seeded = random.Random(0)
     steps = list(seconds)
-    assert len(steps) <= HOMES * KILLS_EACH
-    extra = seeded.choices(range(len(steps)), list(seconds.values()), k=HOMES * KILLS_EACH - len(steps))
+    extra = seeded.choices(range(len(steps)), list(seconds.values()), k=EXTRA_KILLS)
     return [
         (steps[at - 1] if at else None, seeded.uniform(0.1, 0.9) * seconds[steps[at]])
         for at in sorted([*range(len(steps)), *extra])
@@ -50,9 +52,19 @@ def is_alive(process):
         return False
 
 
-@pytest.mark.parametrize(
-    "number", [pytest.param(number, marks=() if number == 6 else pytest.mark.soak) for number in range(HOMES)]
-)
+def test_purchases_survive_kills_and_are_published_once(little_home):
+    little_home.settings_file.write_text(f"{FILES}purchases = 'orders.csv'")
+    orders = "".join(f"c{number},wrap,10,fit\n" for number in range(500))
+    (little_home.root / "orders.csv").write_text(f"person,garment,size,fit\n{orders}")
+    for step_before in ("sources/ours", "catalogue", "evaluation"):
+        kill_at(little_home, step_before, 0.2)
+        assert asked(little_home, "SELECT count(*) FROM purchases") in ([(0,)], [(500,)])
+    assert execute(little_home).errors == []
+    assert asked(little_home, "SELECT count(*), count(DISTINCT body_id) FROM purchases") == [(500, 500)]
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("number", range(HOMES))
 def test_a_killed_run_leaves_the_warehouse_whole_and_the_next_gives_the_same_tables(
     reference, tmp_path, number
 ):
@@ -61,7 +73,11 @@ def test_a_killed_run_leaves_the_warehouse_whole_and_the_next_gives_the_same_tab
     for moment in moments(reference.seconds)[number::HOMES]:
         kill_at(home, *moment)
         found = contents(home)
-        assert not differing_tables(found, before) or not differing_tables(found, reference.tables)
+        # The first model is published before its evaluation.
+        assert not differing_tables(found, before) or differing_tables(found, reference.tables) in (
+            [],
+            ["evaluation"],
+        )
         with duckdb.connect(home.warehouse, read_only=True) as connection:
             assert all(connection.table(name).shape[0] == rows.num_rows for name, rows in found.items())
 

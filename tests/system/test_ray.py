@@ -1,5 +1,6 @@
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -56,13 +57,28 @@ def named(node, title):
     return found
 
 
-def test_ray_gives_the_tables_of_a_local_run_even_when_a_worker_is_killed(reference, cluster, tmp_path):
+@pytest.mark.parametrize(
+    "stages",
+    [
+        ["poses"],
+        pytest.param(
+            ["images", "poses", "body_meshes", "bodies", "image_features", "outfit_regions"],
+            marks=pytest.mark.soak,
+        ),
+    ],
+)
+def test_ray_gives_the_tables_of_a_local_run_even_when_a_worker_is_killed(
+    reference, cluster, tmp_path, stages
+):
     address, variables, nodes, owner = cluster
     assert len(nodes) == 2
-    home = copy_home(reference.before, tmp_path)
+    home = copy_home(reference.after, tmp_path)
+    shutil.rmtree(home.cache)
+    for stage in stages:
+        home.results.discard(stage)
     with home.settings_file.open("a") as settings:
         settings.write(f"\n[compute]\nray_address = '{address}'\n")
-    with started_run(home, env=variables) as run:
+    with started_run(home, "--select", "warehouse", env=variables) as run:
         busy = [wait_for(lambda node=node: named(node, "ray::_call")) for node in nodes]
         busy[-1][0].kill()
         log = run.communicate()[1]

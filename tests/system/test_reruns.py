@@ -1,5 +1,6 @@
 import pytest
 
+from assets.settings import load_settings
 from orchestration.execute import execute
 from tests.homes import contents, copy_home, differing_tables, dressform, environment
 
@@ -25,12 +26,14 @@ def test_a_second_run_does_no_image_work_and_no_training(reference, tmp_path):
 
 
 @pytest.mark.soak
-def test_fifty_recrawls_of_an_unchanged_shop_add_only_their_run_logs(reference, tmp_path):
+def test_fifty_recrawls_of_unchanged_sources_add_only_their_run_logs(reference, tmp_path):
     home = copy_home(reference.after, tmp_path)
     assert execute(home).errors == []
+    assert reference.tables["purchases"].num_rows
     before, files = size_without_run_logs(home), len(list(home.store.glob("[!d]*/**/*")))
     for _ in range(50):
-        assert execute(home, "sources/shop*").errors == []
+        assert execute(home).errors == []
     assert len(list(home.store.glob("[!d]*/**/*"))) == files
-    # Each crawl adds a row to `crawl_runs`, in the store and in both releases.
-    assert size_without_run_logs(home) - before < 50 * 2000
+    # Each read of each source adds a row to `crawl_runs`, in the store and in both releases.
+    assert size_without_run_logs(home) - before < 50 * 2000 * len(load_settings(home).sources)
+    assert differing_tables(contents(home), reference.tables) == []
