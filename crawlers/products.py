@@ -133,7 +133,9 @@ def _offered(garment: str, variants: list[Variant]) -> Iterable[Size]:
 def photos_of(
     product: Product, garments: list[Garment], wearers: dict[ModelNote, Person], rejects: list[Reject]
 ) -> Iterator[Photo]:
-    """The photos to download, still without their hashes."""
+    """The photos to download, still without their hashes. Men's and children's wear needs none."""
+    if product.audience in ("men", "children"):
+        return
     has_own = {picture.colour for picture in product.pictures if not picture.worn}
     has_catalogue_photo = any(not picture.worn for picture in product.pictures)
 

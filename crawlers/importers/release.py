@@ -16,10 +16,10 @@ from crawlers.parsing.model_notes import strip_model_notes
 from crawlers.parsing.sizes import birdsnest_chart
 from crawlers.parsing.units import UnitError, parse_measurement
 from crawlers.settings import ReleaseSource
+from warehouse.categories import Category
 from warehouse.errors import UserError
 from warehouse.identity.names import folded, same_body
 from warehouse.records import (
-    Category,
     Garment,
     Judgement,
     Person,

@@ -62,7 +62,8 @@ def _read(table: FileTable, rules: Rules) -> Iterator[Entry]:
         off_sale = keyword(cells.get("status", "")) in ("draft", "archived") or (
             publishes and yes_or_no(cells.get("published", "")) is False
         )
-        variants, shown = [], [(row.cells.get("image"), None) for row in own]
+        variants = []
+        shown: list[tuple[str | None, str | None]] = [(row.cells.get("image"), None) for row in own]
         for index in indices:
             if rows[index].cells.keys() & {"option1_value", "sku", "price"}:
                 named = ((cells.get(f"{option}_name"), values[option][index]) for option in _OPTIONS)

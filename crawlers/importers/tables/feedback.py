@@ -22,16 +22,19 @@ _RUNS = (
     r"|valt|muito"
 )
 _DEGREE = r"very|slightly|somewhat|quite|way|much|far|(?:a )?(?:bit|little)|etwas|sehr|un p[eo]\w*|iets"
-# `too small`, `runs a little small`, `smaller than expected`, `size up`, `a larger size`, or just `small`
+
+
+def _verdict_pattern(words: str, more: str, less: str, way: str) -> re.Pattern[str]:
+    """For small: `small`, `runs a little small`, `smaller than expected`, `size up`, `a larger size`."""
+    return re.compile(
+        rf"^(?:(?:{_DEGREE}) )?(?:{words})(?: fit)?$|\b(?:{_RUNS}) (?:(?:{_DEGREE}) )?(?:{words})\b"
+        rf"|\b(?:{more}) than\b|\bsized? {way}\b|\b(?:{less}) size\b"
+    )
+
+
 _VERDICTS: dict[Fit, re.Pattern[str]] = {
-    verdict: re.compile(
-        rf"(?:^(?:(?:{_DEGREE}) )?(?:{words})(?: fit)?$|\b(?:{_RUNS}) (?:(?:{_DEGREE}) )?(?:{words})\b"
-        rf"|\b(?:{more}) than\b|\bsized? {way}\b|\b(?:{less}) size\b)"
-    )
-    for verdict, words, more, less, way in (
-        ("small", _SMALL, "smaller|tighter", "larger|bigger", "up"),
-        ("large", _LARGE, "larger|bigger|looser", "smaller", "down"),
-    )
+    "small": _verdict_pattern(_SMALL, "smaller|tighter", "larger|bigger", "up"),
+    "large": _verdict_pattern(_LARGE, "larger|bigger|looser", "smaller", "down"),
 }
 _FITS = re.compile(
     r"(?:(?:runs|fits?) )?(?:true(?: to size)?|tts|just right|as expected|perfect(?:ly)?|great|good|well"

@@ -26,6 +26,12 @@ def prepare(table: FileTable) -> FileTable:
             f"{table.label} has no column `garment` or `sku`. Map your own heading to one under `columns`: "
             f"`dressform probe {table.label}` suggests how."
         )
+    if keyword(table.headings.get("sku", "")) == "lineitem sku":
+        # Shopify states an order's status on its first line only. Its `Name` is the order's number.
+        for name in table.cells.keys() & {"status", "cancelled", "date"}:
+            stated = last_stated(table.column("name"), table.column(name))
+            lines = zip(table.column(name), table.column("name"), strict=True)
+            table.cells[name] = [cell or (order and stated.get(order)) for cell, order in lines]
     table = table.requiring("person")
     for index, cells in enumerate(zip(table.column("garment"), table.column("sku"), strict=True)):
         if not any(cells):
@@ -143,17 +149,19 @@ def _with_refunds_applied(purchases: list[Purchase]) -> list[Purchase]:
 
 
 def _name_column(table: FileTable, rules: Rules, owner: str) -> str:
-    """The column that names the `person` or the `garment`. A bare `name` may be either's, or an order's."""
+    """The column that names the `person` or the `garment`. A bare `name` or `title` may be neither's."""
     if f"{owner}_name" in table.cells or "name" not in table.cells:
         return f"{owner}_name"
     names = table.distinct("name")[:200]
-    if 2 * sum(bool(category_of("", name, rules)) for name in names) > len(names):
-        return "name" if owner == "garment" else ""
 
     def follows(key: str) -> bool:
+        """Whether nearly every key has one name. A few are renamed over time."""
         pairs = {pair for pair in zip(table.column(key), table.column("name"), strict=True) if all(pair)}
-        return len(pairs) == len(dict(pairs)) and all(re.search(r"[^\W\d]", name) for name in names)
+        return 0 < len(pairs) <= 1.1 * len(dict(pairs)) and all(re.search(r"[^\W\d]", name) for name in names)
 
     # A name that may be a customer's is never published as a garment's.
-    whose = "person" if follows("person") else "garment" if follows("garment") else None
-    return "name" if whose == owner else ""
+    reads_as_garment = 2 * sum(bool(category_of("", name, rules)) for name in names) > len(names)
+    may_be_hers = follows("person") and not reads_as_garment
+    if owner == "person":
+        return "name" if may_be_hers and keyword(table.headings["name"]) != "title" else ""
+    return "name" if follows("garment") and not may_be_hers else ""

@@ -60,7 +60,9 @@ class FilesReader:
         if self.source.photos:
             self._read_photos()
         if self.linked:
-            add_downloads(self.linked, snapshot, self.context)
+            add_downloads(
+                self.linked, snapshot, self.context, allow=[self.source.url] if self.source.url else []
+            )
         self._add_people(described, people.read_customers(purchases.customer_columns(orders, self.rules)))
         self.files.add_rejects(snapshot)
         snapshot.rejects = [reject for reject in snapshot.rejects if reject.person not in self.left_out]
@@ -150,7 +152,11 @@ class FilesReader:
         """Add everyone who has a measurement or is named in another table. Other rows may be footnotes."""
         snapshot, buyers = self.snapshot, {customer.key: customer for customer in customers}
         pictured = {photo.person for photo in snapshot.photos if photo.person}
-        named = pictured | {each.person for each in (*snapshot.wears, *snapshot.judgements)}
+        named = (
+            pictured
+            | {wear.person for wear in snapshot.wears}
+            | {vote.person for vote in snapshot.judgements}
+        )
         for origin, person in described:
             if customer := buyers.pop(person.key, None):
                 stated = {name: value for name, value in asdict(person).items() if value is not None}

@@ -14,7 +14,7 @@ from crawlers.importers.tables.file_table import FileTable
 from crawlers.parsing.sizes import chart_cell
 from crawlers.parsing.units import UnitError, parse_range
 from crawlers.parsing.vocabulary import Vocabulary
-from warehouse.records import Basis, Size
+from warehouse.records import Basis, Length, Size
 
 Range = tuple[float, float]  # the least and the most, in cm
 
@@ -22,7 +22,7 @@ Range = tuple[float, float]  # the least and the most, in cm
 _SMALLEST_MEDIAN = {"bust": 65, "hips": 65, "waist": 50}
 # In cm. No adult's garment is below this in its largest size, even unstretched.
 _SMALLEST_GARMENT = {"bust": 60, "hips": 62, "waist": 46}
-_LENGTHS = ("petite", "regular", "tall")
+_LENGTHS: dict[str, Length] = {length: length for length in get_args(Length)}
 _BASES = {**{basis: basis for basis in get_args(Basis)}, "flat": "garment", "laid flat": "garment"}
 
 
@@ -33,7 +33,7 @@ def read_sizes(table: FileTable, vocabulary: Vocabulary) -> list[Size]:
     table = table.where(basis or not cell for basis, cell in zip(bases, table.column("basis"), strict=True))
     bases, labels = table.parse("basis", one_of(_BASES)), table.parse("size", size_text)
     stock, skus = read_stock(table, vocabulary), table.parse("sku", sku_text)
-    lengths = table.parse("length", lambda text: keyword(text) if keyword(text) in _LENGTHS else None)
+    lengths = table.parse("length", lambda text: _LENGTHS.get(keyword(text)))
     ranges = {name: _ranges(table, name) for name in DIMENSIONS}
     charts: dict[object, tuple[str, list[Size]]] = {}
     for index, (garment, label) in enumerate(zip(table.column("garment"), labels, strict=True)):

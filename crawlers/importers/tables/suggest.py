@@ -21,7 +21,7 @@ _HINTS = {
     "quantity": "units count menge anzahl quantité cantidad quantità aantal",
     "rating": "score bewertung note",
     "returned": "retoure retour retourniert devuelto reso",
-    "return_reason": "retourengrund grund motif motivo reden",
+    "return_reason": "reason retourengrund grund motif motivo reden",
     "brand": "label designer marke marque marca merk",
     "colour": "farbe couleur colore kleur cor",
     "price": "preis prix precio prezzo prijs preço",

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from crawlers.settings import FilesSource
+from tests.crawlers.spiders.sites import Site, photo
 from warehouse.errors import UserError
 
 BODY = (
@@ -180,6 +181,22 @@ def test_the_settings_give_an_export_its_links_and_currency(runner):
         "AUD",
     )
     assert runner.read(products=path).garments[0].url is None
+
+
+def test_an_exports_photos_are_downloaded_only_when_asked_for_and_never_for_menswear(runner):
+    site = Site()
+    site.routes |= {f"/{name}.jpg": photo(name) for name in "rbm"}
+    text = SHOPIFY.replace("59.00,", "59.00,https://cdn.test/m.jpg").replace("https://cdn.test", site.url)
+    settings = {"kind": "files", "products": runner.write("products.csv", text), "url": site.url}
+    try:
+        assert not runner.read(FilesSource(**settings)).photos
+        assert not site.hits
+        photos = runner.read(FilesSource(**settings, images=True)).photos
+    finally:
+        site.shutdown()
+        site.server_close()
+    assert {each.origin.removeprefix(site.url) for each in photos} == {"/r.jpg", "/b.jpg"}
+    assert not site.asked("/m.jpg")
 
 
 def test_a_feed_gives_size_systems_lengths_sales_and_childrens_wear(runner):

@@ -142,8 +142,21 @@ def test_a_purchase_that_may_not_have_been_kept_is_left_out(runner, heading, cel
     assert [(reject.origin, reject.person) for reject in snapshot.rejects] == [("purchases.csv, row 2", "c0")]
 
 
+def test_the_status_of_a_shopify_order_holds_for_all_of_its_lines(runner):
+    rows = "#1,a@x.test,voided,A\n#1,a@x.test,,B\n#2,a@x.test,refunded,A\n#2,a@x.test,,B\n#3,a@x.test,paid,C"
+    purchases = runner.read(purchases=f"Name,Email,Financial Status,Lineitem sku\n{rows}").purchases
+    assert [(each.sku, bool(each.returned)) for each in purchases] == [("A", True), ("B", True), ("C", False)]
+
+
+def test_a_reviews_title_is_not_taken_for_a_name(runner):
+    snapshot = runner.read(
+        purchases="person,garment,category,title\na,g,dress,Great dress\nb,g,dress,Lovely gown"
+    )
+    assert {each.name for each in (*snapshot.people, *snapshot.garments)} == {None}
+
+
 def test_a_refund_row_marks_its_sale_as_returned(runner):
-    text = "person,garment,size,qty,reason\na,g,S,1,\na,g,M,1,\na,g,S,-1,too small\n"
+    text = "person,garment,size,qty,return_reason\na,g,S,1,\na,g,M,1,\na,g,S,-1,too small\n"
     purchases = runner.read(purchases=text).purchases
     assert [(p.size, p.quantity, p.returned, p.return_reason) for p in purchases] == [
         ("S", 1, True, "too_small"),
