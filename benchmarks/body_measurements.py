@@ -9,8 +9,9 @@ from sklearn.model_selection import cross_val_predict
 
 from benchmarks.harness import data_folder, print_rows
 from benchmarks.release import release_home
+from models.arrays import Floats
 from models.body.measure import shape_from_measurements
-from models.body.model import Floats, load_model
+from models.body.model import load_model
 from warehouse.tables.bodies import BODIES
 
 ANSUR = {

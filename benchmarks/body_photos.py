@@ -5,6 +5,7 @@ Constants were chosen on the even-numbered photos. Everybody is taken to be 170 
 
 import argparse
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 from io import BytesIO
@@ -19,7 +20,12 @@ from benchmarks.body_silhouettes import GIRTHS, figures
 from benchmarks.harness import data_folder, print_rows
 from benchmarks.outfit_regions import HALVES, shows
 from models.body.estimate import estimate_body
+from models.body.fit.meshes import Picture, fit_meshes
+from models.body.model import load_model
 from models.body.settings import BodySettings
+from models.images.decode import decode
+from models.images.landmarks import POSE_SIDE
+from models.images.pose import pose_finder
 
 HEIGHT_CM = 170.0
 
@@ -35,6 +41,18 @@ def estimates(method: str, photos: Batch) -> Batch:
         girths = [[body.measurements.get(girth, np.nan) for girth in GIRTHS] for body in both]
         found.append({"status": both[0].status, "girths": girths})
     return found
+
+
+def bodies_on_hangers(files: Sequence[Path]) -> list[bool]:
+    """Whether each garment gets a body: as it is, in a mirror, cropped all round, and cropped at the top."""
+    fitted = []
+    for file in files:
+        pixels = decode(file.read_bytes(), POSE_SIDE).pixels
+        down, across = (side // 7 for side in pixels.shape[:2])
+        versions = [pixels, pixels[:, ::-1], pixels[down:-down, across:-across], pixels[down:, ::-1]]
+        meshes = fit_meshes(load_model(), [Picture(pose) for pose in pose_finder(None, "auto")(versions)])
+        fitted += [mesh is not None and mesh.status == "ok" for mesh in meshes]
+    return fitted
 
 
 def main() -> None:
@@ -60,6 +78,8 @@ def main() -> None:
             )
     print(f"{coats.sum()} of {len(photos)} wear a coat. Girths are bust / waist / hips, in cm.\n")
     print_rows(["Method", "Photos", "Mean", "Moved by a mirror", "Coat wearers larger by"], rows)
+    hangers = bodies_on_hangers(sorted((data_folder() / "flat-garments").rglob("*.jpg")))
+    print(f"{sum(hangers)} of {len(hangers)} photos of a garment alone get a body.")
 
 
 if __name__ == "__main__":

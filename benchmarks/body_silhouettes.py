@@ -15,9 +15,10 @@ import numpy as np
 
 from assets.runtime.workers import Batch, ComputeSettings, Workers
 from benchmarks.harness import data_folder, print_rows
+from models.arrays import Floats
 from models.body.fit.meshes import Picture, fit_meshes
 from models.body.fit.people import Person, fit_people
-from models.body.model import Floats, load_model
+from models.body.model import load_model
 from models.images.decode import decode
 from models.images.landmarks import POSE_SIDE
 from models.images.silhouette import read_silhouette

@@ -13,16 +13,18 @@ import torch
 from scipy import sparse
 
 from benchmarks.harness import print_rows, timed
+from models.arrays import Floats
 from models.body.fit.meshes import Picture, fit_meshes
 from models.body.fit.people import Person, fit_people
 from models.body.fit.priors import LANDMARKS
 from models.body.fit.rig import rig_of
 from models.body.measure import draw_population, measure
-from models.body.model import Floats, load_model
-from models.body.render import coverage, mannequin
+from models.body.model import load_model
+from models.body.render import mannequin, rasterise
 from models.images.decode import Pixels
 from models.images.landmarks import OPPOSITE, Pose
 from models.images.outfit.siglip import GRID, load_siglip
+from models.images.pose import pose_finder
 from models.images.resnet import pooled_features
 from models.recommender.catalogue import Catalogue
 from models.recommender.evaluation.scenarios import HeldOut
@@ -50,11 +52,8 @@ def posed_pictures(count: int) -> list[Picture]:
         landmarks, world = np.ones((2, len(OPPOSITE), 3), np.float32)
         detected, marks = [mark.detected for mark in LANDMARKS], rig_of(model).marks
         landmarks[detected, :2], world[detected] = seen[marks] / SIZE, points[marks]
-        pictures.append(
-            Picture(
-                Pose("ok", landmarks, world, coverage(seen[len(joints) :], model.faces, SIZE)), None, height
-            )
-        )
+        mask = rasterise(np.pad(seen[len(joints) :], [(0, 0), (0, 1)]), model.faces, SIZE).mask
+        pictures.append(Picture(Pose("ok", landmarks, world, mask), None, height))
     return pictures
 
 
@@ -67,6 +66,14 @@ def girths(pictures: list[Picture], batch: int, device: str) -> Floats:
         ]
         found.append(fit_people(model, people)[0].measurements["waist"])
     return np.concatenate(found)
+
+
+def from_pixels(pictures: list[Pixels], device: str) -> Floats:
+    """Waists by the pose network and the fit, in one batch. A picture with no body gives the average."""
+    meshes = fit_meshes(
+        load_model(None, device), [Picture(pose) for pose in pose_finder(None, device)(pictures)]
+    )
+    return measure(load_model(), [mesh.betas if mesh else np.zeros(10) for mesh in meshes])["waist"]
 
 
 def resnet(pictures: list[Pixels], weights: Path | None, device: str) -> Floats:
@@ -125,9 +132,11 @@ def main() -> None:
     drawn = [
         np.asarray(mannequin(load_model(), b, 448, 40 * n).resize((224, 224))) for n, b in enumerate(shapes)
     ]
+    figures = [np.asarray(mannequin(load_model(), betas, 640)) for betas in shapes]
     methods = Methods.of(noisy_catalogue(), TrainingSettings(), torch.device("cpu"))
     tasks: dict[str, tuple[Callable[[str], Floats], str]] = {
         f"Fit of {PHOTOS} photos, 16 at a time": (partial(girths, posed, 16), "cm of waist"),
+        f"Pixels to coefficients, {PHOTOS} photos": (partial(from_pixels, figures), "cm of waist"),
         f"ResNet-50 on {PHOTOS} photos": (partial(resnet, drawn, weights), "cosine"),
         f"SigLIP on {PHOTOS} photos": (partial(siglip, drawn, weights), "cosine"),
         "Ten runs of every recommender": (partial(aucs, methods), "AUC"),

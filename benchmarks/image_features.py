@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from transformers import ConvNextImageProcessorPil, ResNetModel
 
-from assets.photos.features import features_of
+from assets.photos.features import feature_work
 from assets.runtime.workers import ComputeSettings, Workers
 from benchmarks.harness import data_folder, print_rows, timed
 from models.images.resnet.calibrate import USED
@@ -43,7 +43,7 @@ def pooled(files: Sequence[Path], workers: Workers) -> NDArray[np.float32]:
         [{"photo": file.read_bytes()} for file in files[at : at + BATCH]]
         for at in range(0, len(files), BATCH)
     )
-    rows = chain.from_iterable(workers.map(partial(features_of, weights=None, device="cpu"), batches))
+    rows = chain.from_iterable(workers.map(feature_work(None, "cpu"), batches))
     return np.stack([row["features"] for row in rows])
 
 

@@ -1,11 +1,13 @@
 """Where the networks run."""
 
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 from models.errors import ModelError
 
 if TYPE_CHECKING:
     import torch
+    from numpy.typing import NDArray
 
 DeviceName = Literal["auto", "cpu", "cuda"]
 
@@ -33,3 +35,20 @@ def fast_dtype(device: "torch.device") -> "torch.dtype":
 def batches(stack: "torch.Tensor") -> "tuple[torch.Tensor, ...]":
     """All at once on a GPU. On a CPU, one at a time is as fast, and no result depends on its batch."""
     return (stack,) if stack.is_cuda else stack.split(1)
+
+
+def stack_padded(
+    images: "Sequence[NDArray[Any]]", device: "torch.device"
+) -> "tuple[torch.Tensor, torch.Tensor]":
+    """Copy images of any sizes to the device as one tensor, with zeros below and to the right of each.
+
+    Also returns each one's width and height, (n, 2).
+    """
+    import numpy as np
+    import torch
+
+    shapes = np.array([image.shape for image in images])
+    stack = np.zeros((len(images), *shapes.max(0)), images[0].dtype)
+    for padded, image in zip(stack, images, strict=True):
+        padded[: image.shape[0], : image.shape[1]] = image
+    return torch.from_numpy(stack).to(device), torch.tensor(shapes[:, [1, 0]], device=device)

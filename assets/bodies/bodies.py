@@ -11,6 +11,7 @@ import pyarrow.dataset as ds
 from assets.bodies.columns import FITTED, STATED, measure_columns, shape_columns
 from assets.bodies.meshes import fit_version
 from assets.bodies.shopper import estimate_girths
+from assets.runtime.device_work import DeviceWork
 from assets.runtime.per_image import map_photos
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
@@ -48,7 +49,7 @@ def bodies(people: pa.Table, body_meshes: ds.Dataset, poses: ds.Dataset, run: Ru
     from_pictures = map_photos(
         run,
         "bodies",
-        partial(_fit_batch, settings, run.device),
+        DeviceWork(_decode, partial(_fit_batch, settings, run.device), batches_on_gpu=4),
         pictured,
         FITTED,
         version=[VERSION, *fit_version(run)],
@@ -96,17 +97,22 @@ def _from_girths(settings: BodySettings, girths: pa.Table) -> pa.Table:
     return pa.table(_fitted(model.name, shapes) | {"body_id": girths["body_id"]})
 
 
+def _decode(batch: Batch) -> Batch:
+    from models.images.landmarks import Pose
+
+    return [row | {"poses": [Pose.from_row(picture) for picture in row["pictures"]]} for row in batch]
+
+
 def _fit_batch(settings: BodySettings, device: str, batch: Batch) -> Batch:
     from models.body.fit.meshes import Mesh
     from models.body.fit.people import Person, fit_people
     from models.body.model import load_model
     from models.device import torch_device
-    from models.images.landmarks import Pose
 
     model = load_model(settings.smpl_file, torch_device(device))
     people = [
         Person(
-            [(Pose.from_row(picture), Mesh.from_row(picture)) for picture in row["pictures"]],
+            list(zip(row["poses"], map(Mesh.from_row, row["pictures"]), strict=True)),
             {name: row[column] for name, column in STATED.items()},
         )
         for row in batch

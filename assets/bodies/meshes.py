@@ -8,6 +8,7 @@ import pyarrow.dataset as ds
 
 from assets.bodies.columns import body_model_name
 from assets.bodies.poses import PERSON_PHOTO_COLUMNS, person_photos, status_counts
+from assets.runtime.device_work import DeviceWork
 from assets.runtime.per_image import map_photos
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
@@ -17,7 +18,7 @@ from warehouse.sql import query
 from warehouse.tables.bodies import BODY_MESHES
 
 HERE = Path(__file__).parent
-VERSION = 1
+VERSION = 2
 FIT_FIELDS = ("status", "betas", "pose", "camera", "ease", "mirrored", "silhouette_iou")
 MAX_POOR_SHARE = 0.1  # of the photos that show one whole standing person; street photos give about 0.01
 SHEET_PHOTOS, SHEET_ROW = 20, 5
@@ -47,7 +48,7 @@ def body_meshes(
     fits = map_photos(
         run,
         "body_meshes",
-        partial(fit_batch, run.settings.body.within(run.home.root), run.device),
+        mesh_work(run.settings.body.within(run.home.root), run.device),
         query(HERE / "to_fit.sql", wanted=wanted, poses=poses),
         pa.schema([BODY_MESHES.schema.field(name) for name in FIT_FIELDS]),
         version=fit_version(run),
@@ -64,14 +65,23 @@ def body_meshes(
     )
 
 
-def fit_batch(settings: BodySettings, device: str, batch: Batch) -> Batch:
+def mesh_work(settings: BodySettings, device: str) -> DeviceWork:
+    return DeviceWork(_decode, partial(_fit, settings, device), batches_on_gpu=32)
+
+
+def _decode(batch: Batch) -> Batch:
+    from models.images.landmarks import Pose
+
+    return [row | {"pose": Pose.from_row(row)} for row in batch]
+
+
+def _fit(settings: BodySettings, device: str, batch: Batch) -> Batch:
     from models.body.fit.meshes import Picture, fit_meshes
     from models.body.model import load_model
     from models.device import torch_device
-    from models.images.landmarks import Pose
 
     model = load_model(settings.smpl_file, torch_device(device))
-    pictures = [Picture(Pose.from_row(row), row["view"], row["height_cm"]) for row in batch]
+    pictures = [Picture(row["pose"], row["view"], row["height_cm"]) for row in batch]
     return [mesh.to_row() if mesh else {} for mesh in fit_meshes(model, pictures, settings.method)]
 
 

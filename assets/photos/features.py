@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from assets.runtime.device_work import DeviceWork
 from assets.runtime.per_image import map_photos
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
@@ -38,7 +39,7 @@ def image_features(images: pa.Table, image_links: pa.Table, settings: ImageSetti
     features = map_photos(
         run,
         "image_features",
-        partial(features_of, weights=settings.within(run.home.root).weights, device=run.device),
+        feature_work(settings.within(run.home.root).weights, run.device),
         work,
         pa.schema([IMAGE_FEATURES.schema.field("features")]),
         version=cache_version(run),
@@ -46,8 +47,18 @@ def image_features(images: pa.Table, image_links: pa.Table, settings: ImageSetti
     return Output({IMAGE_FEATURES: features})
 
 
-def features_of(rows: Batch, weights: Path | None, device: str) -> Batch:
-    from models.images.resnet import framed, pooled_features
+def feature_work(weights: Path | None, device: str) -> DeviceWork:
+    return DeviceWork(_decode, partial(_features, weights, device))
 
-    pictures = [framed(row["photo"]) for row in rows]
+
+def _decode(rows: Batch) -> Batch:
+    from models.images.resnet import framed
+
+    return [{"picture": framed(row["photo"])} for row in rows]
+
+
+def _features(weights: Path | None, device: str, rows: Batch) -> Batch:
+    from models.images.resnet import pooled_features
+
+    pictures = [row["picture"] for row in rows]
     return [{"features": features} for features in pooled_features(pictures, weights, device)]

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
+from assets.runtime.device_work import map_batches
 from assets.runtime.run import Run
 from assets.runtime.workers import Batch, BatchFunction
 from warehouse.store.files import checksum, write_atomically
@@ -65,7 +66,7 @@ def map_photos(
     finished: Batch = []
     saved_at = time.monotonic()
     try:
-        for results in run.workers.map(function, iter(lambda: list(islice(to_send, batch_size)), [])):
+        for results in map_batches(run, function, iter(lambda: list(islice(to_send, batch_size)), [])):
             for result, row in zip(results, islice(to_label, batch_size), strict=True):
                 finished.append(result | {column: row[column] for column in (KEY, *keep)})
             advance(len(results))

@@ -55,7 +55,7 @@ def estimate_body(
     max_megapixels: float = MAX_MEGAPIXELS,
 ) -> Estimate:
     """Fit a body to one photo. `stated` maps any of `tape.MEASURES`, such as height, to cm or kg."""
-    pose = detect(decode(photo, POSE_SIDE, max_megapixels).pixels, settings.pose_weights)
+    pose = detect(decode(photo, POSE_SIDE, max_megapixels).pixels, settings.pose_weights, device)
     model = load_model(settings.smpl_file, torch_device(device))
     [mesh] = fit_meshes(model, [Picture(pose, height=stated.get("height"))], settings.method)
     if mesh is None or mesh.status != "ok":

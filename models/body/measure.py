@@ -8,7 +8,8 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
-from models.body.model import BodyModel, Floats
+from models.arrays import Floats
+from models.body.model import BodyModel
 from models.body.model_file import BETAS
 from models.body.tape import MEASURES
 from models.body.women import GIRTHS, draw_women

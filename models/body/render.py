@@ -66,14 +66,6 @@ def rasterise(points: Floats, faces: Indices, size: tuple[int, int], values: Flo
     )
 
 
-def coverage(points: Floats, faces: Indices, size: tuple[int, int]) -> NDArray[np.bool_]:
-    """The mesh's mask alone, which needs no depths."""
-    _, row, column = _fragments(points, faces, size)
-    mask = np.zeros(size[::-1], bool)
-    mask[row, column] = True
-    return mask
-
-
 def _fragments(points: Floats, faces: Indices, size: tuple[int, int]) -> tuple[Indices, Indices, Indices]:
     """Face, row and column of every pixel centre inside a face."""
     x, y = points[:, 0][faces.T], points[:, 1][faces.T]

@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from models.body.women import GIRTHS, Floats, given_height
+from models.arrays import Floats
+from models.body.women import GIRTHS, given_height
 
 Row = dict[str, Any]
 

@@ -1,4 +1,4 @@
-"""The pose network's result for one photo, and the check that a body can be fitted to it."""
+"""The pose network's result for one photo."""
 
 import io
 from collections.abc import Mapping
@@ -19,8 +19,6 @@ HIPS, KNEES, ANKLES, HEELS, TOES = [23, 24], [25, 26], [27, 28], [29, 30], [31, 
 OPPOSITE = [0, 4, 5, 6, 1, 2, 3, 8, 7, *(i + 1 if i % 2 else i - 1 for i in range(9, 33))]
 
 LIKE_SIZE = 0.8  # somebody at least this share of the main person's size may be the one who is meant
-SEATED_DROP = 0.6  # a thigh's vertical drop over its length; nearly 1 when standing
-SEATED_THIGH = 0.4  # in the picture, as a share of the trunk; a standing thigh is about 0.75
 
 
 @dataclass(frozen=True)
@@ -61,15 +59,3 @@ def mask_png(mask: NDArray[np.bool_]) -> bytes:
     png = io.BytesIO()
     Image.fromarray(mask).save(png, "PNG")
     return png.getvalue()
-
-
-def posture(pose: Pose) -> str:
-    """`ok` for somebody who stands, and is in the picture from the eyes to at least one ankle."""
-    inside = np.abs(pose.landmarks[:, :2] - 0.5).max(1) < 0.5
-    if not (inside[[*SHOULDERS, *HIPS]].all() and inside[EYES].any() and inside[ANKLES].any()):
-        return "cut_off"
-    thighs = pose.world[KNEES] - pose.world[HIPS]
-    y = pose.pixels[:, 1]
-    trunk = np.linalg.norm(pose.pixels[HIPS].mean(0) - pose.pixels[SHOULDERS].mean(0))
-    upright = (thighs[:, 1] / np.linalg.norm(thighs, axis=1)).max() > SEATED_DROP
-    return "ok" if upright and (y[KNEES] - y[HIPS]).max() > SEATED_THIGH * trunk else "seated"

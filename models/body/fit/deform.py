@@ -29,7 +29,7 @@ def refit_to_outline(fit: Fit) -> None:
     directions = gaps.direction * ((gaps.value.abs() < MAX_GAP_M) & (extremity < 0.5))[..., None]
 
     # The smoothest displacement that closes the gaps is the posterior mean of a Gaussian process.
-    covariance, handles = _covariance(rig), matched - len(LANDMARKS)
+    covariance, handles = _covariance(rig).to(camera), matched - len(LANDMARKS)
     gram = covariance[handles[:, :, None], handles[:, None]] * (directions @ directions.mT)
     gram.diagonal(0, 1, 2).add_(SOFTNESS)
     forces = torch.linalg.solve(gram, -gaps.value / camera[:, 2:3].exp())
@@ -48,7 +48,7 @@ def refit_to_outline(fit: Fit) -> None:
 @functools.lru_cache(maxsize=4)
 def _covariance(rig: Rig) -> Tensor:
     """The inverse of the bending energy |L d|^2 + ANCHORING |d|^2, scaled to a diagonal of about one."""
-    faces = torch.tensor(rig.faces, device=rig.model.device)
+    faces = rig.faces
     eye = torch.eye(len(rig.skin), dtype=torch.float64, device=faces.device)
     neighbours = torch.zeros_like(eye)
     neighbours[faces, faces.roll(1, 1)] = neighbours[faces.roll(1, 1), faces] = 1

@@ -6,19 +6,20 @@ from typing import Any
 
 import numpy as np
 import roma
+from torch import Tensor
 
 from models.arrays import Floats
 from models.body.fit.deform import refit_to_outline
 from models.body.fit.objective import project
+from models.body.fit.outline import mesh_masks
 from models.body.fit.priors import CAMERA, EASE, LANDMARKS
 from models.body.fit.rig import Rig, rig_of
 from models.body.fit.solver import Fit, Step
-from models.body.fit.starts import Hypothesis, hypotheses
-from models.body.fit.view import EXTENT, GRID, View, view_of
+from models.body.fit.starts import Hypotheses, hypotheses
+from models.body.fit.view import EXTENT, GRID, Views, views_of
 from models.body.measure import stated_array
 from models.body.model import BodyModel
 from models.body.model_file import BETAS
-from models.body.render import coverage
 from models.images.landmarks import Pose
 
 # The pose settles first, with the shape damped and outliers tolerated.
@@ -65,56 +66,64 @@ class Mesh:
 
 def fit_meshes(model: BodyModel, pictures: Sequence[Picture], method: str = "joint") -> list[Mesh | None]:
     """Fit each picture by itself, in one batch. One whose pose is not `ok` gets None."""
-    rig = rig_of(model)
-    best: dict[int, tuple[float, Mesh]] = {}
+    meshes: dict[int, Mesh] = {}
     for is_silhouette in (False, True):
-        tried = [
-            (number, guess)
+        if usable := {
+            number: picture
             for number, picture in enumerate(pictures)
             if picture.pose.status == "ok" and picture.pose.is_silhouette == is_silhouette
-            for guess in hypotheses(rig, view_of(picture.pose), picture.side)
-        ]
-        if not tried:
-            continue
-        fit = new_fit(rig, [guess for _, guess in tried], [pictures[number].height for number, _ in tried])
-        if method == "paper":
-            refit_to_outline(fit.run(SILHOUETTE_STEPS if is_silhouette else LANDMARK_STEPS * 2))
-        else:
-            fit.run(SILHOUETTE_STEPS if is_silhouette else PHOTO_STEPS)
-        bones = fit.bones()
-        positions, normals = rig.points.posed(bones)
-        losses = fit.objective.loss(fit.params, positions, normals) + fit.betas.square().sum(1)
-        projected = project(positions, fit.params[:, CAMERA])[:, :2, len(LANDMARKS) :].mT
-        results = (losses, fit.betas, roma.rotmat_to_rotvec(bones.local_rotations), fit.params, projected)
-        for (number, guess), loss, betas, pose, params, skin in zip(
-            tried, *(each.cpu().numpy() for each in results), strict=True
-        ):
-            total = loss + guess.penalty
-            if number not in best or total < best[number][0]:
-                view = guess.start.view
-                iou, spill = _overlap(rig, view, skin)
-                overlaps = iou >= MIN_IOU[is_silhouette] and spill <= MAX_SPILL
-                good = overlaps and np.linalg.norm(betas) <= MAX_SHAPE
-                status = "ok" if good else _failure(pictures[number].pose)
-                camera = view.camera_in_picture(params[CAMERA])
-                best[number] = total, Mesh(status, betas, pose, camera, params[EASE], guess.mirrored, iou)
-    return [best[number][1] if number in best else None for number in range(len(pictures))]
+        }:
+            meshes |= zip(usable, _fit_one_kind(rig_of(model), list(usable.values()), method), strict=True)
+    return [meshes.get(number) for number in range(len(pictures))]
 
 
-def new_fit(rig: Rig, tried: Sequence[Hypothesis], heights: Sequence[float | None]) -> Fit:
+def new_fit(rig: Rig, pictures: Sequence[Picture]) -> tuple[Fit, Hypotheses]:
     """A fit in which each hypothesis has a body of its own, which starts as the average body."""
-    stated = stated_array({"height": np.array(heights, float)})
-    return Fit(rig, [each.start for each in tried], range(len(tried)), stated, np.zeros((len(tried), BETAS)))
+    views = views_of([picture.pose for picture in pictures], rig.model.device)
+    tried = hypotheses(rig, views, [picture.side for picture in pictures])
+    heights = np.array([picture.height for picture in pictures], float)[tried.picture.cpu().numpy()]
+    count = len(heights)
+    return Fit(
+        rig, tried.starts, range(count), stated_array({"height": heights}), np.zeros((count, BETAS))
+    ), tried
 
 
-def _overlap(rig: Rig, view: View, skin: Floats) -> tuple[float, float]:
-    """The mesh's intersection over union with the mask, and the share of it that is well outside."""
-    distances = view.distances[coverage((skin / EXTENT + 1) * GRID / 2, rig.faces, (GRID, GRID))]
-    union = np.count_nonzero(view.distances < 0) + np.count_nonzero(distances >= 0)
-    spill = np.count_nonzero(distances > 2 * EXTENT / GRID) / max(len(distances), 1)
-    return float(np.count_nonzero(distances < 0) / max(int(union), 1)), float(spill)
+def _fit_one_kind(rig: Rig, pictures: Sequence[Picture], method: str) -> list[Mesh]:
+    is_silhouette = pictures[0].pose.is_silhouette
+    fit, tried = new_fit(rig, pictures)
+    if method == "paper":
+        refit_to_outline(fit.run(SILHOUETTE_STEPS if is_silhouette else LANDMARK_STEPS * 2))
+    else:
+        fit.run(SILHOUETTE_STEPS if is_silhouette else PHOTO_STEPS)
+    bones = fit.bones()
+    positions, normals = rig.points.posed(bones)
+    losses = fit.objective.loss(fit.params, positions, normals) + fit.betas.square().sum(1) + tried.penalty
+    # Sorted by picture and then by loss, each picture's best hypothesis comes first.
+    by_loss = losses.argsort(stable=True)
+    counts = tried.picture.bincount()
+    best = by_loss[tried.picture[by_loss].argsort(stable=True)][counts.cumsum(0) - counts]
+
+    views, params, betas = tried.starts.views.take(best), fit.params[best], fit.betas[best]
+    iou, spill = _overlap(rig, views, project(positions[best], params[:, CAMERA])[:, :2, len(LANDMARKS) :].mT)
+    good = (iou >= MIN_IOU[is_silhouette]) & (spill <= MAX_SPILL) & (betas.norm(dim=1) <= MAX_SHAPE)
+    # A silhouette has no landmarks, so only a bad fit shows that it is cut off.
+    cut_off = views.is_silhouette & views.runs_off.any(1)
+    statuses = np.select([good.cpu().numpy(), cut_off.cpu().numpy()], ["ok", "cut_off"], "poor_fit").tolist()
+    poses, cameras = (
+        roma.rotmat_to_rotvec(bones.local_rotations[best]),
+        views.cameras_in_picture(params[:, CAMERA]),
+    )
+    arrays = (each.double().cpu().numpy() for each in (betas, poses, cameras, params[:, EASE]))
+    return list(map(Mesh, statuses, *arrays, tried.mirrored[best].tolist(), iou.tolist()))
 
 
-def _failure(pose: Pose) -> str:
-    """The status of a bad fit. A silhouette has no landmarks, so only now is it found to be cut off."""
-    return "cut_off" if pose.is_silhouette and pose.mask[[0, -1]].any() else "poor_fit"
+def _overlap(rig: Rig, views: Views, skin: Tensor) -> tuple[Tensor, Tensor]:
+    """Each mesh's intersection over union with its mask, and the share of it that is well outside."""
+    covered = mesh_masks((skin / EXTENT + 1) * GRID / 2, rig.faces, GRID)
+    inside, far_outside = views.distances < 0, views.distances > 2 * EXTENT / GRID
+
+    def area(cells: Tensor) -> Tensor:
+        return cells.count_nonzero((1, 2)).double()
+
+    iou = area(covered & inside) / area(covered | inside).clamp(min=1)
+    return iou, area(covered & far_outside) / area(covered).clamp(min=1)

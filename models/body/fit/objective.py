@@ -5,7 +5,6 @@ loss = landmark errors + skin outside the mask + gaps to the mask's outline + a 
 are the shape coefficients. `positions`, `normals` and `projected` are (pictures, 3, points), in metres.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +15,7 @@ from torch.nn.functional import grid_sample, normalize, pad
 
 from models.body.fit.priors import CAMERA, EASE, LANDMARK_SCALE_M, LANDMARKS, PHOTO, POSE, REGIONS, SILHOUETTE
 from models.body.fit.rig import Bones, Points, Rig
-from models.body.fit.view import EXTENT, GRID, View
+from models.body.fit.view import EXTENT, GRID, Views
 from models.body.skeleton import PARENTS
 
 CONTOUR_POINTS = 448  # the body's contour is the fifth of its skin points that are seen most nearly edge-on
@@ -57,22 +56,22 @@ def _gather(points: Tensor, index: Tensor) -> Tensor:
 class Objective:
     """The loss for some views. The pose in `params` is relative to `rest_pose` (pictures, 24, 3, 3)."""
 
-    def __init__(self, rig: Rig, views: Sequence[View], rest_pose: Tensor) -> None:
+    def __init__(self, rig: Rig, views: Views, rest_pose: Tensor) -> None:
         self.rig, self.rest_pose = rig, rest_pose
-        tensor = rig.model.tensor
-        kinds, kind_of = (PHOTO, SILHOUETTE), [int(view.is_silhouette) for view in views]
+        tensor = rig.tensor
+        kinds, kind_of = (PHOTO, SILHOUETTE), views.is_silhouette.long()
         self.prior_mean, self.prior_precision = (
             tensor(part)[kind_of] for part in zip(*(kind.gaussian() for kind in kinds), strict=True)
         )
         self._outline_sd = tensor([[kind.ease[region][2] for region in REGIONS] for kind in kinds])[kind_of]
         limits = tensor([[kind.slack_scale, kind.spill_scale, kind.spill_sd] for kind in kinds])[kind_of]
         self._slack_scale, self._spill_scale, self._spill_sd = limits.T[..., None]
-        self._outline = tensor([view.outline for view in views])
-        self._distances = tensor([view.distances for view in views])[:, None]
+        self._outline = views.outline.to(rig.dtype)
+        self._distances = views.distances.to(rig.dtype)[:, None]
         sd = np.array([(mark.sd, mark.sd, mark.depth_sd) for mark in LANDMARKS])
         self._marks, self._axes = torch.tensor(np.argwhere(np.isfinite(sd)).T, device=rest_pose.device)
-        self._targets = tensor([view.landmarks for view in views])[:, self._marks, self._axes]
-        precision = tensor([view.visibility[:, None] / sd**2 for view in views])
+        self._targets = views.landmarks.to(rig.dtype)[:, self._marks, self._axes]
+        precision = views.visibility.to(rig.dtype)[..., None] / tensor(sd**2)
         self._landmark_precision = precision[:, self._marks, self._axes]
 
     def rotations(self, params: Tensor) -> Tensor:
@@ -122,7 +121,8 @@ class Objective:
         body = torch.cat([_gather(projected[:, :2], contour), NORMAL_M * _gather(normals[:, :2], contour)], 1)
         body = torch.cat([body, body.square().sum(1, keepdim=True)], 1)  # |b|^2 - 2 o.b ranks as |o - b|^2
         outline = self._outline * self._outline.new_tensor([-2, -2, -2 * NORMAL_M, -2 * NORMAL_M])
-        return contour, contour.gather(1, (pad(outline, (0, 1), value=1.0) @ body).min(-1).indices)
+        nearest = (pad(outline, (0, 1), value=1.0).float() @ body.float()).min(-1).indices
+        return contour, contour.gather(1, nearest)
 
     def _residuals(self, params: Tensor, flat: Tensor, positions: Tensor, normals: Tensor) -> list[Residuals]:
         contour, matched = self.match(params[:, CAMERA], flat, positions, normals)

@@ -11,8 +11,8 @@ from models.arrays import Bools, Floats
 from models.body.fit.meshes import Mesh
 from models.body.fit.priors import PHOTO, SILHOUETTE
 from models.body.fit.rig import rig_of
-from models.body.fit.solver import Fit, Start, Step
-from models.body.fit.view import view_of
+from models.body.fit.solver import Fit, Starts, Step
+from models.body.fit.view import views_of
 from models.body.measure import Shapes, describe, measure, shape_prior, stated_array
 from models.body.model import BodyModel
 from models.body.tape import MEASURES
@@ -48,7 +48,7 @@ def fit_people(
         precision.diagonal(0, 1, 2).add_(PAPER_SD**-2)
     else:
         owners = [number for number, person in enumerate(people) for _ in person.pictures]
-        starts = [_resume(*picture) for person in people for picture in person.pictures]
+        starts = _resume(model, [picture for person in people for picture in person.pictures])
         fit = Fit(rig_of(model), starts, owners, stated, medians).run(JOINT_FIT_STEPS)
         bias = model.tensor(np.where(silhouettes, SILHOUETTE.bias_sd, PHOTO.bias_sd))
         betas, pictured = fit.betas, _with_bias(fit.shape_precision, bias)
@@ -56,11 +56,13 @@ def fit_people(
     return describe(model, betas, precision), _contradicts(measure(model, medians), stated, silhouettes)
 
 
-def _resume(pose: Pose, mesh: Mesh) -> Start:
-    view = view_of(pose)
-    return Start(
-        view.mirrored() if mesh.mirrored else view, mesh.pose, view.camera_in_frame(mesh.camera), mesh.ease
-    )
+def _resume(model: BodyModel, pictures: Sequence[tuple[Pose, Mesh]]) -> Starts:
+    """Start each picture where its own fit ended."""
+    poses, meshes = zip(*pictures, strict=True)
+    fields = ("pose", "camera", "ease", "mirrored")
+    pose, camera, ease, mirrored = (model.tensor([getattr(m, field) for m in meshes]) for field in fields)
+    views = views_of(poses, model.device).mirrored(mirrored.bool())
+    return Starts(views, pose, views.cameras_in_frame(camera), ease)
 
 
 def _with_bias(precision: Tensor, sd: Tensor) -> Tensor:

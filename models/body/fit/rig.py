@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import roma
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
-from torch.nn.functional import pad
+from torch.nn.functional import embedding, pad
 
 from models.body import skeleton
 from models.body.fit.priors import LANDMARKS, REGIONS
@@ -37,10 +38,11 @@ class Points:
 
     def __init__(self, shape: Tensor, weights: Tensor, posedirs: Tensor, normals: Tensor) -> None:
         self.shape, self.weights = shape, weights
+        self._directions = shape[..., 1:].flatten(1)
         self._blend_shapes = shape.permute(2, 1, 0).flatten(1)
         self._posedirs = posedirs.mT.flatten(1) if posedirs.any() else None
         self._normals = normals.T.contiguous()
-        descendants = torch.eye(JOINTS).to(weights)
+        descendants = torch.eye(JOINTS, dtype=weights.dtype, device=weights.device)
         for joint in range(JOINTS - 1, 0, -1):
             descendants[PARENTS[joint]] += descendants[joint]
         self._moved_by = (weights @ descendants.T).repeat_interleave(3, 1)
@@ -70,22 +72,32 @@ class Points:
         """
         moments = torch.linalg.cross(bones.positions[..., None].expand_as(axes), axes, dim=2)
         twists = torch.cat([axes, moments], 2).transpose(1, 2).flatten(2)
-        return (torch.cat([torch.linalg.cross(at, along), along], -1) @ twists).mul_(self._moved_by[index])
+        return (torch.cat([torch.linalg.cross(at, along), along], -1) @ twists).mul_(
+            embedding(index, self._moved_by)
+        )
 
     def shape_jacobian(self, bones: Bones, index: Tensor, along: Tensor) -> Tensor:
         """Derivatives (bodies, rows, betas) of each point's position along a direction, by the shape."""
-        blended = self.weights[index] @ torch.cat([bones.rotations, bones.shifts[..., 1:]], -1).flatten(2)
-        pulled = (along[..., None] * blended.unflatten(2, (3, -1))).sum(2)
-        return (pulled[..., :3, None] * self.shape[..., 1:][index]).sum(2) + pulled[..., 3:]
+        moves = torch.cat([bones.rotations, bones.shifts[..., 1:]], -1).flatten(2)
+        pulled = _combine(along, (embedding(index, self.weights) @ moves).unflatten(2, (3, -1)))
+        directions = embedding(index, self._directions).unflatten(2, (3, -1))
+        return _combine(pulled[..., :3], directions).add_(pulled[..., 3:])
+
+
+def _combine(vectors: Tensor, matrices: Tensor) -> Tensor:
+    """The products of vectors (..., 3) and matrices (..., 3, k), which are too small for a fast matmul."""
+    x, y, z = vectors[..., None].unbind(-2)
+    return (x * matrices[..., 0, :]).addcmul_(y, matrices[..., 1, :]).addcmul_(z, matrices[..., 2, :])
 
 
 class Rig:
-    """The landmarks of a model, and a coarse mesh of its skin."""
+    """The landmarks of a model, and a coarse mesh of its skin, in floats of the type `dtype`."""
 
-    def __init__(self, model: BodyModel) -> None:
-        self.model = model
+    def __init__(self, model: BodyModel, dtype: torch.dtype) -> None:
+        self.model, self.dtype = model, dtype
         mean = model.shape[..., 0].cpu().numpy()
-        self.skin, self.faces = _coarsen(mean, model.faces)
+        self.skin, faces = _coarsen(mean, model.faces)
+        self.faces = torch.tensor(faces, device=model.device)
         """The model's vertices that are kept, and the triangles between them."""
         self.marks = [
             JOINTS + model.vertex_ids[mark.point] if isinstance(mark.point, str) else mark.point
@@ -98,12 +110,18 @@ class Rig:
         posedirs = pad(model.smpl.posedirs.unflatten(1, (-1, 3)), (0, 0, JOINTS, 0))
         normals = pad(model.tensor(vertex_normals(mean, model.faces)), (0, 0, JOINTS, 0))
         self.landmarks, self.points = (
-            Points(shape[chosen], weights[chosen], posedirs[:, chosen].double(), normals[chosen])
+            Points(
+                *(x.to(dtype) for x in (shape[chosen], weights[chosen], posedirs[:, chosen], normals[chosen]))
+            )
             for chosen in (self.marks, self.kept)
         )
         """`points` are the landmarks and then the skin."""
-        self.standing = roma.rotvec_to_rotmat(model.tensor(model.standing))
-        self._offsets = model.joints - model.joints[[skeleton.PELVIS, *PARENTS[1:]]]
+        self.standing = roma.rotvec_to_rotmat(self.tensor(model.standing))
+        self._joints = model.joints.to(dtype)
+        self._offsets = self._joints - self._joints[[skeleton.PELVIS, *PARENTS[1:]]]
+
+    def tensor(self, values: ArrayLike) -> Tensor:
+        return self.model.tensor(values).to(self.dtype)
 
     def bones(self, local: Tensor, betas: Tensor) -> Bones:
         """Forward kinematics, from rotations relative to each parent joint (bodies, 24, 3, 3)."""
@@ -113,14 +131,15 @@ class Rig:
             linear.append(linear[parent] + chained[parent] @ self._offsets[joint])
             chained.append(torch.bmm(chained[parent], local[:, joint]))
         rotations, positions = torch.stack(chained, 1), torch.stack(linear, 1)
-        coefficients = pad(betas, (1, 0), value=1.0)
+        coefficients = pad(betas.to(local), (1, 0), value=1.0)
         placed = (positions * coefficients[:, None, None]).sum(-1)
-        return Bones(coefficients, local, rotations, placed, positions - rotations @ self.model.joints)
+        return Bones(coefficients, local, rotations, placed, positions - rotations @ self._joints)
 
 
 @functools.lru_cache(maxsize=4)
 def rig_of(model: BodyModel) -> Rig:
-    return Rig(model)
+    """Single precision is enough, and a GPU uses it. In double, a result does not depend on its batch."""
+    return Rig(model, torch.float64 if model.device.type == "cpu" else torch.float32)
 
 
 def _coarsen(vertices: np.ndarray, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,13 +1,15 @@
-"""A picture's landmarks and outline, in the fit's frame: origin at the hips, y up, roughly in metres."""
+"""Pictures' landmarks and outlines, in the fit's frame: origin at the hips, y up, roughly in metres."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor
 
-from models.arrays import Floats
+from models.body.fit.outline import outline_points, signed_distances
 from models.body.fit.priors import LANDMARKS
+from models.device import stack_padded
 from models.images.landmarks import ANKLES, EYES, HIPS, OPPOSITE, SHOULDERS, Pose
 
 OUTLINE_POINTS = 320  # with half as many, which ones are picked moves a girth by a centimetre
@@ -18,104 +20,106 @@ STATURE = 1.68  # metres, for the same woman: it sets the scale for a silhouette
 HIP_SHARE = 0.53  # the height of her hips, as a share of her stature
 SMOOTHING = 0.012  # the outline is averaged over this length each way, which takes out the pixels' steps
 MIN_VISIBILITY = 0.2  # a hidden landmark is still a fair guess
+CPU_CHUNK = 8  # masks at a time, so that their distance maps stay in the processor's cache
 
 _DETECTED = [mark.detected for mark in LANDMARKS]
 _SWAPPED = [_DETECTED.index(OPPOSITE[detected]) for detected in _DETECTED]
 
 
-@dataclass(frozen=True)
-class View:
-    is_silhouette: bool
-    runs_off_below: bool  # whether the mask touches the bottom of the picture
-    landmarks: Floats
-    """(landmarks, 3): x, y, and the distance towards the camera."""
-    visibility: Floats
-    outline: Floats
-    """(points, 4): x, y, and the outward normal."""
-    distances: Floats
-    """(GRID, GRID), from the bottom up: how far each cell is outside the mask; negative inside."""
-    origin: Floats
-    """Where the frame's origin is in the picture, in picture heights."""
-    unit: float
-    """The frame's unit, in picture heights."""
+class Views(NamedTuple):
+    """What a fit needs of n pictures."""
 
-    def mirrored(self) -> "View":
-        """The same picture, with the pose network's left and right exchanged."""
-        landmarks = np.column_stack([self.landmarks[_SWAPPED, :2], self.landmarks[:, 2]])
-        return replace(self, landmarks=landmarks, visibility=self.visibility[_SWAPPED])
+    is_silhouette: Tensor  # (n,)
+    runs_off: Tensor  # (n, 2): whether the mask touches the top and the bottom of the picture
+    landmarks: Tensor  # (n, landmarks, 3): x, y, and the distance towards the camera
+    visibility: Tensor  # (n, landmarks); 0 in a silhouette
+    outline: Tensor  # (n, points, 4): x, y, and the outward normal
+    distances: Tensor  # (n, GRID, GRID), from the bottom up: how far outside the mask; negative inside
+    origin: Tensor  # (n, 2): where the frame's origin is in the picture, in picture heights
+    unit: Tensor  # (n, 1): the frame's unit, in picture heights
 
-    def camera_in_picture(self, camera: Floats) -> Floats:
-        position = self.origin + self.unit * camera[:2] * [1, -1]
-        return np.array([*position, camera[2] + np.log(self.unit), camera[3]])
+    def take(self, index: Tensor) -> "Views":
+        return Views(*(field[index] for field in self))
 
-    def camera_in_frame(self, camera: Floats) -> Floats:
-        position = (camera[:2] - self.origin) / self.unit * [1, -1]
-        return np.array([*position, camera[2] - np.log(self.unit), camera[3]])
-
-
-def view_of(pose: Pose) -> View:
-    mask = pose.mask.astype(np.uint8)
-    landmarks, visibility = np.zeros((len(LANDMARKS), 3)), np.zeros(len(LANDMARKS))
-    if pose.is_silhouette:
-        _, top, _, height = cv2.boundingRect(mask)
-        unit = height / STATURE
-        columns = mask[top : top + height // 2].sum(0)
-        origin = np.array(
-            [columns @ (np.arange(len(columns)) + 0.5) / columns.sum(), top + (1 - HIP_SHARE) * height]
+    def mirrored(self, chosen: Tensor) -> "Views":
+        """The same pictures, with the pose network's left and right exchanged in the `chosen` (n,)."""
+        swapped = torch.cat([self.landmarks[:, _SWAPPED, :2], self.landmarks[..., 2:]], 2)
+        return self._replace(
+            landmarks=swapped.where(chosen[:, None, None], self.landmarks),
+            visibility=self.visibility[:, _SWAPPED].where(chosen[:, None], self.visibility),
         )
-    else:
-        pixels = pose.pixels
-        origin = pixels[HIPS].mean(0)
-        leg = np.linalg.norm(pixels[HIPS] - pixels[ANKLES], axis=1).max()
-        unit = float(np.linalg.norm(pixels[EYES].mean(0) - origin) + leg) / EYES_TO_ANKLES
-        # The pose network tilts everybody forward, so depths above the hips are taken from the shoulders.
-        towards = pose.world[SHOULDERS, 2].mean() - pose.world[:, 2]
-        towards[HIPS] = -pose.world[HIPS, 2]
-        landmarks = np.column_stack([(pixels - origin) / unit * [1, -1], towards])[_DETECTED]
-        visibility = pose.landmarks[_DETECTED, 2].clip(MIN_VISIBILITY)
-    points, normals = _outline(mask, max(1, round(SMOOTHING * unit)))
-    outline = np.column_stack([(points - origin) / unit, normals]) * [1, -1, 1, -1]
-    distances = _distances(mask, origin, unit)
-    return View(
-        pose.is_silhouette,
-        bool(mask[-1].any()),
-        landmarks,
-        visibility,
-        outline,
-        distances,
-        origin / len(mask),
-        unit / len(mask),
+
+    def cameras_in_picture(self, cameras: Tensor) -> Tensor:
+        position = self.origin + self.unit * _y_flipped(cameras[:, :2])
+        return torch.cat([position, cameras[:, 2:3] + self.unit.log(), cameras[:, 3:]], 1)
+
+    def cameras_in_frame(self, cameras: Tensor) -> Tensor:
+        position = _y_flipped((cameras[:, :2] - self.origin) / self.unit)
+        return torch.cat([position, cameras[:, 2:3] - self.unit.log(), cameras[:, 3:]], 1)
+
+
+def views_of(poses: Sequence[Pose], device: torch.device) -> Views:
+    size = CPU_CHUNK if device.type == "cpu" else len(poses)
+    chunks = [_views(poses[at : at + size], device) for at in range(0, len(poses), size)]
+    return Views(*map(torch.cat, zip(*chunks, strict=True)))
+
+
+def _views(poses: Sequence[Pose], device: torch.device) -> Views:
+    masks, sizes = stack_padded([pose.mask for pose in poses], device)
+    is_silhouette = torch.tensor([pose.is_silhouette for pose in poses], device=device)
+    absent = np.zeros((2, len(OPPOSITE), 3))
+    stacked = np.array([absent if pose.is_silhouette else (pose.landmarks, pose.world) for pose in poses])
+    detected, world = torch.tensor(stacked, dtype=torch.float64, device=device).unbind(1)
+
+    pixels = detected[..., :2] * sizes[:, None]
+    origin = pixels[:, HIPS].mean(1)
+    leg = (pixels[:, HIPS] - pixels[:, ANKLES]).norm(dim=2).amax(1)
+    unit = ((pixels[:, EYES].mean(1) - origin).norm(dim=1) + leg)[:, None] / EYES_TO_ANKLES
+    if is_silhouette.any():
+        origin[is_silhouette], unit[is_silhouette] = _silhouette_frames(masks[is_silhouette])
+    # The pose network tilts everybody forward, so depths above the hips are taken from the shoulders.
+    towards = world[:, SHOULDERS, 2].mean(1, keepdim=True) - world[..., 2]
+    towards[:, HIPS] = -world[:, HIPS, 2]
+
+    def in_frame(points: Tensor) -> Tensor:
+        return _y_flipped((points - origin[:, None]) / unit[:, None])
+
+    reach = (SMOOTHING * unit[:, 0]).round().long().clamp(min=1)
+    points, normals = outline_points(masks, sizes, OUTLINE_POINTS, reach)
+    each, heights = torch.arange(len(masks), device=device), sizes[:, 1:]
+    return Views(
+        is_silhouette,
+        torch.stack([masks[:, 0].any(1), masks[each, heights[:, 0] - 1].any(1)], 1),
+        torch.cat([in_frame(pixels), towards[..., None]], 2)[:, _DETECTED],
+        detected[:, _DETECTED, 2].clamp(min=MIN_VISIBILITY) * ~is_silhouette[:, None],
+        torch.cat([in_frame(points), _y_flipped(normals)], 2),
+        signed_distances(_on_fine_grid(masks, sizes, origin, unit)).double() * (EXTENT / GRID),
+        origin / heights,
+        unit / heights,
     )
 
 
-def _outline(mask: NDArray[np.uint8], reach: int) -> tuple[Floats, Floats]:
-    """Evenly spaced points of the mask's edge, and their normals. The picture's own edge is no outline."""
-    loops = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-    pixels = np.concatenate(loops)[:, 0]
-    lengths = np.array([len(loop) for loop in loops])
-    within = ((pixels > 0) & (pixels < np.array(mask.shape[::-1]) - 1)).all(1)
-    usable = np.flatnonzero(within | ~within.any())
-    chosen = usable[((np.arange(OUTLINE_POINTS) + 0.5) * len(usable) / OUTLINE_POINTS).astype(int)]
-    first, length = (np.repeat(each, lengths)[chosen, None] for each in (lengths.cumsum() - lengths, lengths))
-    steps = np.arange(-reach, reach + 1)
-    near = pixels[first + (chosen[:, None] - first + steps) % length]
-    normals = (steps @ near)[:, ::-1] * [-1.0, 1.0]
-    normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-9)
-    # The loops run through the middles of the last pixels inside.
-    return near.mean(1) + 0.5 + 0.45 * normals, normals
+def _silhouette_frames(masks: Tensor) -> tuple[Tensor, Tensor]:
+    """Origins (n, 2) and units (n, 1) in pixels, from each figure's height and its upper half's middle."""
+    rows, columns = (torch.arange(length, device=masks.device).double() for length in masks.shape[1:])
+    filled = masks.any(2)
+    top = rows.where(filled, torch.inf).amin(1, keepdim=True)
+    height = rows.where(filled, -1).amax(1, keepdim=True) + 1 - top
+    counts = (masks & (rows < top + height // 2)[..., None]).sum(1, dtype=torch.int16).double()
+    middle = (counts * (columns + 0.5)).sum(1, keepdim=True) / counts.sum(1, keepdim=True)
+    return torch.cat([middle, top + (1 - HIP_SHARE) * height], 1), height / STATURE
 
 
-def _distances(mask: NDArray[np.uint8], origin: Floats, unit: float) -> Floats:
-    cell = EXTENT / GRID  # of a grid twice as fine
-    step, corner = cell * unit, origin - 0.5 + (EXTENT - cell / 2) * unit * np.array([-1, 1])
-    fine = cv2.warpAffine(
-        mask,
-        np.array([[step, 0, corner[0]], [0, -step, corner[1]]]),
-        (2 * GRID, 2 * GRID),
-        flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
+def _on_fine_grid(masks: Tensor, sizes: Tensor, origin: Tensor, unit: Tensor) -> Tensor:
+    """Resample the masks to a grid twice as fine as the distance map. Edge pixels are repeated outwards."""
+    metres = ((torch.arange(2 * GRID, device=masks.device).double() + 0.5) / GRID - 1) * EXTENT
+    columns, rows = (
+        (origin[:, [axis]] + sign * unit * metres).long().clamp(min=0).minimum(sizes[:, [axis]] - 1)
+        for axis, sign in enumerate((1, -1))
     )
-    outside, inside = (
-        cv2.distanceTransform(side, cv2.DIST_L2, 3).clip(max=GRID) for side in (1 - fine, fine)
-    )
-    return cv2.resize(outside - inside + fine - 0.5, (GRID, GRID), interpolation=cv2.INTER_AREA) * cell
+    resampled = masks[torch.arange(len(masks), device=masks.device)[:, None], rows]
+    return resampled.gather(2, columns[:, None].expand(-1, 2 * GRID, -1))
+
+
+def _y_flipped(points: Tensor) -> Tensor:
+    return points * points.new_tensor([1, -1])

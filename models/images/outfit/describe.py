@@ -87,7 +87,7 @@ def describe_photo(
     from models.images.pose import detect
 
     pixels = decode(data, POSE_SIDE, max_megapixels).pixels
-    pose = detect(pixels, pose_weights)
+    pose = detect(pixels, pose_weights, device)
     siglip = load_siglip(settings.weights, device)
     problem = _pose_problem(pose)
     if problem == "no_person":

@@ -10,8 +10,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp, softmax
 
+from models.arrays import Floats
 from models.images.outfit.phrases import CATEGORIES, REST_OF_PERSON, log_shares
-from models.images.outfit.superpixels import LEVELS, Floats, Superpixels
+from models.images.outfit.superpixels import LEVELS, Superpixels
 
 BY_LEVEL = np.array(
     [  # eyes, chin, shoulders, waist, hips, thighs, knees, calves, ankles

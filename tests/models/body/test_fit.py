@@ -1,17 +1,18 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
+import torch
 from PIL import Image, ImageOps
 
 from models.body.estimate import estimate_body
+from models.body.fit import meshes
 from models.body.fit.meshes import Picture, fit_meshes
 from models.body.fit.people import Person, fit_people
-from models.body.measure import shape_from_measurements
+from models.body.fit.rig import Rig
+from models.body.measure import measure, shape_from_measurements
 from models.body.model import load_model
 from models.body.settings import BodySettings
-from models.images.landmarks import HIPS, KNEES, posture
-from models.images.pose import detect
+from models.images.landmarks import HIPS, KNEES
+from models.images.pose import detect, is_seated
 from models.images.silhouette import read_silhouette
 from orchestration.demo.people import SKIN_TONES
 from orchestration.demo.pictures.studio import jpeg
@@ -78,6 +79,27 @@ def test_a_batch_equals_its_items():
         assert fit_meshes(load_model(), [picture])[0].betas == pytest.approx(together.betas, abs=1e-6)
 
 
+@pytest.mark.parametrize("method", ["joint", "paper"])
+def test_a_gpu_s_single_precision_gives_the_same_girths(monkeypatch, method):
+    model = load_model()
+    pictures = [
+        Picture(detect(np.asarray(portrait())), "back", 168),
+        Picture(read_silhouette(silhouette(np.ones(10)))),
+    ]
+    double = measure(model, [mesh.betas for mesh in fit_meshes(model, pictures, method)])
+    single_rig = Rig(model, torch.float32)
+    monkeypatch.setattr(meshes, "rig_of", lambda model: single_rig)
+    single = measure(model, [mesh.betas for mesh in fit_meshes(model, pictures, method)])
+    assert all(single[name] == pytest.approx(double[name], abs=0.5) for name in GIRTHS)
+
+
+def test_the_girths_for_the_macros_leave_the_weight_to_them_and_keep_a_taped_girth():
+    weighed, plain = estimated(portrait(), waist=78, weight=85), estimated(portrait(), waist=78)
+    assert weighed.girths == pytest.approx(plain.girths)
+    assert (weighed.girths[1], weighed.girth_sd[1]) == (78, None)
+    assert weighed.measurements["hips"] > plain.measurements["hips"] + 2
+
+
 def test_a_photo_that_cannot_be_used_says_why_and_gives_no_body():
     one = portrait()
     two = Image.fromarray(np.hstack([np.asarray(one), np.asarray(ImageOps.mirror(portrait(1)))]))
@@ -92,7 +114,11 @@ def test_level_thighs_mean_that_she_is_seated():
     standing = detect(np.asarray(portrait()))
     world = standing.world.copy()
     world[KNEES] = world[HIPS] + [0, 0.05, -0.4]
-    assert (posture(standing), posture(replace(standing, world=world))) == ("ok", "seated")
+    points, worlds = (
+        torch.tensor(np.array([standing.pixels] * 2)),
+        torch.tensor(np.array([standing.world, world])),
+    )
+    assert is_seated(points, worlds).tolist() == [False, True]
 
 
 def test_a_blob_is_a_poor_fit():

@@ -4,12 +4,10 @@ import numpy as np
 import pytest
 import torch
 
-from models.body.fit.meshes import LANDMARK_STEPS, new_fit
+from models.body.fit.meshes import LANDMARK_STEPS, Picture, new_fit
 from models.body.fit.objective import jacobian, project
 from models.body.fit.priors import CAMERA, EASE, POSE
 from models.body.fit.rig import rig_of
-from models.body.fit.starts import hypotheses
-from models.body.fit.view import view_of
 from models.body.model import load_model
 from models.images.pose import detect
 from tests.portraits import portrait
@@ -21,8 +19,7 @@ STEP = 1e-6
 def fit():
     """A fit in a pose and a shape far enough from rest that no term of a derivative is zero."""
     rig, random = rig_of(load_model()), torch.Generator().manual_seed(0)
-    start = hypotheses(rig, view_of(detect(np.asarray(portrait()))), None)[:1]
-    fit = new_fit(rig, start, [168]).run(LANDMARK_STEPS)
+    fit = new_fit(rig, [Picture(detect(np.asarray(portrait())), height=168)])[0].run(LANDMARK_STEPS)
     fit.params[:, POSE] += 0.2 * torch.randn(1, POSE.stop, generator=random)
     fit.betas += torch.randn(1, 10, generator=random)
     return fit
