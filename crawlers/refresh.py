@@ -17,6 +17,7 @@ from warehouse.history import guard
 from warehouse.history.accept import propose
 from warehouse.history.store import SourceHistory
 from warehouse.history.tables import COUNTS, RECORD_TABLES, REJECTS, RUNS
+from warehouse.privacy.tombstones import Tombstones
 from warehouse.records import Reject, Snapshot
 
 _TICK = timedelta(microseconds=1)
@@ -40,9 +41,9 @@ def refresh(
     started_at = _after(runs["started_at"], datetime.now(UTC))
     rejects, offline = REJECTS.empty(), False
     try:
-        snapshot = source.read(context)
+        snapshot = source.read(replace(context, tombstones=_tombstones_for(history, context)))
     except (UserError, OSError) as error:
-        result = RefreshResult("failed", context.tombstones.redact(_explain(error), in_full=True), {}, error)
+        result = RefreshResult("failed", context.tombstones.redact(_explain(error)), {}, error)
     else:
         offline = snapshot.offline
         seen_at = (_last_crawl(runs) if offline else None) or started_at
@@ -82,6 +83,14 @@ def accept_or_refuse(
     _delete_unused(proposal.dropped_photos, history, context)
     message = f"A drop was accepted: {loss}." if loss else None
     return RefreshResult("accepted", message, figures | proposal.changes), REJECTS.empty()
+
+
+def _tombstones_for(history: SourceHistory, context: SourceContext) -> Tombstones:
+    """The tombstones, told of the source's own people and products so that no reader takes one for her."""
+    if not context.tombstones:
+        return context.tombstones
+    stored = history.records.read()
+    return context.tombstones.in_source(context.name, stored["people"], stored["garments"])
 
 
 def _after(earlier: pa.ChunkedArray, time: datetime, gap: timedelta = _TICK) -> datetime:

@@ -13,7 +13,7 @@ from crawlers.spiders.settings import ShopSource
 from warehouse.catalogue.build import build_catalogue
 from warehouse.history.store import SourceHistory
 from warehouse.home import Home
-from warehouse.privacy.find import record_tombstone
+from warehouse.privacy.plan import plan_erasure
 from warehouse.privacy.tombstones import Tombstones
 from warehouse.sql import query
 
@@ -70,11 +70,14 @@ class SourceRunner:
             SourceHistory.of(self.home, name), snapshot, self.context(name), self.week(week), accept_drop
         )[0]
 
-    def forget(self, name_or_id):
-        found = record_tombstone(self.home, name_or_id, stored_records(self.home, {}, self.limits))
+    def forget(self, *wanted, **options):
+        """Erase people from the store, and return the plan that was carried out."""
+        stored = stored_records(self.home, self.sources, self.limits)
+        plan = plan_erasure(self.home, stored, wanted, **options)
+        plan.tombstones.advance("recorded")
         erase_forgotten(self.home)
         self._tables = None
-        return found
+        return plan
 
     def rebuild(self):
         tables = build_catalogue(stored_records(self.home, self.sources, self.limits), size_rank)

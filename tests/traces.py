@@ -1,9 +1,9 @@
 """Looking for text in stored files, inside whatever compresses it."""
 
 import sqlite3
-import zlib
 from contextlib import closing, suppress
 
+import brotli
 import duckdb
 import pyarrow.parquet as pq
 
@@ -35,6 +35,6 @@ def _readable(path):
 
 
 def _inflated(cell):
-    with suppress(zlib.error, TypeError):
-        return zlib.decompress(cell, zlib.MAX_WBITS | 32)
+    with suppress(brotli.error, TypeError):
+        return brotli.decompress(cell)
     return cell

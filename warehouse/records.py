@@ -19,6 +19,11 @@ Fit = Literal["small", "fit", "large"]
 ReturnReason = Literal["too_small", "too_large", "other"]
 PersonKey = Annotated[str, "person"]
 GarmentKey = Annotated[str, "garment"]
+# The other ways in which a field can hold a person. `PersonColumn` in schema.py says how each is erased.
+JudgeName = Annotated[str, "judge"]
+PhotoHash = Annotated[str, "photo"]
+Quote = Annotated[str, "quote"]
+Text = Annotated[str, "text"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +61,7 @@ class Garment:
     name: str | None = None
     brand: str | None = None
     colour: str | None = None
-    description: str | None = None
+    description: Text | None = None
     price: float | None = None
     currency: str | None = None
     url: str | None = None
@@ -114,8 +119,8 @@ class Purchase:
 class Photo:
     """A file that is already in the photo store, and what it shows. Several records may share an origin."""
 
-    origin: str
-    sha256: str
+    origin: Quote
+    sha256: PhotoHash
     person: PersonKey | None = None
     garment: GarmentKey | None = None
     category: Category | None = None
@@ -133,7 +138,7 @@ class Judgement:
     person: PersonKey | None = None
     better: GarmentKey | None = None
     worse: GarmentKey | None = None
-    judge: str | None = None
+    judge: JudgeName | None = None
     other_person: PersonKey | None = None
     garment: GarmentKey | None = None
     item: str | None = None
@@ -146,10 +151,10 @@ class Judgement:
 class Reject:
     """Something that was left out, and why."""
 
-    origin: str
+    origin: Quote
     field: str | None
-    value: str | None
-    reason: str
+    value: Quote | None
+    reason: Quote
     person: PersonKey | None = None  # the person whom it is about, so that `forget` erases it
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 
@@ -21,6 +21,10 @@ _ARROW_TYPES = {
     "TIMESTAMP": pa.timestamp("us"),
     "TIMESTAMPTZ": pa.timestamp("us", tz="UTC"),
 }
+
+PersonColumn = Literal["id", "key", "judge", "photo", "quote", "text"]
+"""A `body_id`, a source's key for her, a judge's name or a photo's hash: a row with hers is deleted. A quote,
+such as a file's name: a row that names her is deleted. A text: its sentences about her are cut."""
 
 
 def arrow_type(duckdb_type: str) -> pa.DataType:
@@ -41,6 +45,12 @@ class Column:
     plausible: tuple[float, float] | None = None
     timestamp: bool = False
     """Says when something was seen, so it never makes a later stage run again."""
+    person: PersonColumn | None = None
+    """How it holds or names a person, which decides what `forget` does to it."""
+
+    def __post_init__(self) -> None:
+        if self.name.endswith("body_id") or (self.references or "").endswith(".body_id"):
+            object.__setattr__(self, "person", "id")
 
     @property
     def comment(self) -> str:
@@ -56,13 +66,17 @@ class Table:
     """The columns that no two rows share. Empty where rows may repeat."""
     columns: tuple[Column, ...]
     personal: bool = False
-    """Describes people or was learned from them: never previewed, and discarded by `forget`."""
+    """Describes people or was learned from them: never previewed, and emptied by `forget`."""
     published: bool = True
     part_of: str | None = None
 
     @cached_property
     def schema(self) -> pa.Schema:
         return pa.schema([(column.name, arrow_type(column.type)) for column in self.columns])
+
+    @property
+    def holds_people(self) -> bool:
+        return self.personal or any(column.person for column in self.columns)
 
     @property
     def references(self) -> dict[str, str]:

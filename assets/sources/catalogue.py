@@ -13,6 +13,7 @@ from warehouse.catalogue.build import TABLES, build_catalogue, gather, save_reje
 from warehouse.catalogue.reject_reasons import much_rejected
 from warehouse.history.tables import Tables
 from warehouse.home import Home
+from warehouse.privacy.tombstones import Tombstones
 from warehouse.tables.catalogue import (
     CATALOGUE_REJECTS,
     CRAWL_RUNS,
@@ -58,4 +59,6 @@ def stored_records(home: Home, sources: Mapping[str, SourceSettings], limits: Li
     path, columns = home.root / "aliases.csv", {"id": ("alias id",), "same_as": ("body id",)}
     rows = read_table(path, path.name, columns, ("id",), limits).rows if path.exists() else []
     overrides = [(row.origin, row.cells.get("id", ""), row.cells.get("same_as")) for row in rows]
+    is_forgotten = Tombstones.of(home).has_id
+    overrides = [row for row in overrides if not any(is_forgotten(f"b{id[1:]}") for id in row[1:] if id)]
     return gather(home, {name: dict(source) for name, source in sources.items()}, KEYED_KINDS, overrides)

@@ -1,6 +1,8 @@
 """Finding where the user's own files still hold a forgotten person. They are never edited."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,40 +15,68 @@ from warehouse.home import Home
 from warehouse.privacy.tombstones import Tombstones
 
 _ROWS_LISTED = 10
+_HEADER_ROWS = 30
+# A heading over people's keys, such as "Customer ID". A key such as 12 in another column is a size.
+_PERSON_HEADING = re.compile(
+    r"(?:other.?)?(?:person|model|customer|user|judge|body)(?:.?(?:id|key|name))?", re.I
+)
+_PEOPLE_TABLE_KEY = re.compile(r"id|(?:full.?)?name", re.I)  # only where a height stands beside it
 
 
 def mentions(
-    home: Home, sources: Mapping[str, SourceSettings], photos: pa.Table, limits: Limits
+    home: Home,
+    sources: Mapping[str, SourceSettings],
+    tombstones: Tombstones,
+    photos: pa.Table,
+    limits: Limits,
 ) -> Iterator[str]:
-    """One line for each of the user's files that holds someone forgotten. `photos` are those just erased."""
-    tombstones = Tombstones.of(home)
+    """One line for each of the user's files that holds someone forgotten. `photos` are those that go."""
     for name, source in sources.items():
         files = source.input_files(home.root)
         if tombstones.has_source(name):
             yield from map(str, files.archives)
+        own_headings = getattr(source, "columns", {})
         for path in files.tables:
-            try:
-                rows = _rows(path, name, tombstones, limits)
-            except (UserError, OSError):
-                yield f"{path} (it could not be read, so look for yourself)"
-                continue
-            if rows:
-                more = f" and {len(rows) - _ROWS_LISTED} more" if len(rows) > _ROWS_LISTED else ""
-                yield f"{path}, {'rows' if rows[1:] else 'row'} {', '.join(rows[:_ROWS_LISTED])}{more}"
+            yield from _in_table(path, name, own_headings, tombstones, limits)
         if files.photos:
             origins = {photo["origin"] for photo in photos.to_pylist() if photo["source"] == name}
             yield from (f"{origin} (a photo, under {files.photos})" for origin in sorted(origins))
+    if (aliases := home.root / "aliases.csv").exists():
+        yield from _in_table(aliases, "", {}, tombstones, limits)
 
 
-def _rows(path: Path, source: str, tombstones: Tombstones, limits: Limits) -> list[str]:
-    def is_hers(cell: str) -> bool:
-        # A key such as 12 is also a size, so only a row's first cell is taken for one.
-        return tombstones.has_name(cell) or tombstones.has_id(cell) or tombstones.named_in(cell, in_full=True)
+def _in_table(
+    path: Path, source: str, own_headings: Mapping[str, str], tombstones: Tombstones, limits: Limits
+) -> Iterator[str]:
+    @cache
+    def is_hers(cell: str, is_key: bool) -> bool:
+        if is_key and (tombstones.has_key(source, cell) or tombstones.has_judge(source, cell)):
+            return True
+        if cell[:2] in ("a_", "b_"):
+            return tombstones.has_id(f"b{cell[1:]}")
+        return " " in cell and tombstones.named_in(cell)
 
-    found = {
-        (grid.sheet or "", number)
-        for grid in grids(path, limits)
-        for number, row in enumerate(grid.rows, 1)
-        if row and (tombstones.has_key(source, row[0].strip()) or any(map(is_hers, row)))
+    found = set()
+    try:
+        for grid in grids(path, limits):
+            keys: set[int] = set()
+            for number, row in enumerate(grid.rows, 1):
+                if any(is_hers(cell.strip(), at in keys) for at, cell in enumerate(row)):
+                    found.add((grid.sheet or "", number))
+                elif not keys and number <= _HEADER_ROWS:
+                    keys = _key_columns(own_headings.get(cell.strip(), cell.strip()) for cell in row)
+    except (UserError, OSError):
+        yield f"{path} (it could not be read, so look for yourself)"
+    if rows := [f"{number} of {sheet}" if sheet else str(number) for sheet, number in sorted(found)]:
+        more = f" and {len(rows) - _ROWS_LISTED} more" if len(rows) > _ROWS_LISTED else ""
+        yield f"{path}, {'rows' if rows[1:] else 'row'} {', '.join(rows[:_ROWS_LISTED])}{more}"
+
+
+def _key_columns(row: Iterable[str]) -> set[int]:
+    headings = list(row)
+    has_height = any("height" in heading.lower() for heading in headings)
+    return {
+        at
+        for at, heading in enumerate(headings)
+        if _PERSON_HEADING.fullmatch(heading) or (has_height and _PEOPLE_TABLE_KEY.fullmatch(heading))
     }
-    return [f"{number} of {sheet}" if sheet else str(number) for sheet, number in sorted(found)]

@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -167,18 +167,33 @@ class Archive:
         self._db.execute("DELETE FROM versions WHERE url = ?", (url,))
         self._db.execute("DELETE FROM addresses WHERE url = ?", (url,))
 
-    def erase(
+    def matching(
         self, matches_url: Callable[[str, str | None], bool], matches_page: Callable[[Page], bool]
-    ) -> None:
-        """Delete each URL that matches, with its body's hash or in any version, and leave no trace."""
+    ) -> tuple[set[str], list[int]]:
+        """The URLs that match, given with their body's hash or by their latest page, and the ids of the
+        earlier versions that match at other URLs."""
+        urls, ids = set(), []
         for url, final_url, sha256 in self._db.execute(
             "SELECT url, final_url, sha256 FROM addresses"
         ).fetchall():
-            if matches_url(f"{url} {final_url}", sha256) or any(map(matches_page, list(self.versions(url)))):
-                self.drop(url)
-        self.set_products(
-            {url: method for url, method in self.products().items() if not matches_url(url, None)}
-        )
+            if (
+                matches_url(url, sha256)
+                or matches_url(final_url, None)
+                or ((found := [matches_page(page) for page in self.versions(url)]) and found[0])
+            ):
+                urls.add(url)
+            elif any(found):
+                newest_first = self._db.execute(
+                    "SELECT id FROM versions WHERE url = ? ORDER BY id DESC", (url,)
+                )
+                ids += [id for (id,), matches in zip(newest_first, found, strict=True) if matches]
+        return urls, ids
+
+    def erase(self, urls: Collection[str], version_ids: Collection[int]) -> None:
+        """Delete whole URLs and single versions, and leave no trace of them in the file."""
+        for url in urls:
+            self.drop(url)
+        self._db.executemany("DELETE FROM versions WHERE id = ?", [(id,) for id in version_ids])
         self.commit()
         self._db.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 

@@ -1,53 +1,116 @@
 """`dressform forget`."""
 
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
 from orchestration.cli.options import home_option
 from orchestration.cli.run import run_with_progress
+from warehouse.errors import UserError
 from warehouse.home import Home
 
-
-def _all_but_sources() -> str:
-    """Forgetting waits for no crawl, and no site that is down can stop it."""
-    import assets
-    from assets.runtime.stage import Stage
-    from warehouse.registry import declared_in
-
-    return ",".join({f"group:{stage.group}" for stage in declared_in(assets, Stage)})
+if TYPE_CHECKING:
+    from warehouse.privacy.plan import Plan
 
 
 @click.command()
-@click.argument("name_or_id")
+@click.argument("people", nargs=-1, metavar="NAME_OR_ID...")
+@click.option(
+    "--from",
+    "list_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A UTF-8 text file with one name, key or id on each line.",
+)
+@click.option("--dry-run", is_flag=True, help="Say what would be erased, and erase nothing.")
+@click.option(
+    "--catalogue-photos",
+    is_flag=True,
+    help="Also erase the catalogue photos of the pages on which she was the model, since they may show her.",
+)
 @home_option
-def command(name_or_id: str, home: Home) -> None:
-    """Erase a person, and keep her out of later crawls.
+def command(
+    people: tuple[str, ...], list_file: Path | None, dry_run: bool, catalogue_photos: bool, home: Home
+) -> None:
+    """Erase people, and keep them out of later imports and crawls.
 
-    Deletes her rows, photos and stored pages, retrains, publishes, and removes the older releases.
-    If it is cut short, run it again. Your own input files are listed, and never edited.
+    Give each as a name, a key, SOURCE/KEY or a body_id. An image_id erases one photo. This deletes their
+    rows, photos and stored pages, retrains once, publishes, and removes the older releases. If it is cut
+    short, run it again. Your own input files are listed, and never edited.
     """
+    from assets.runtime.stage import all_stages
     from assets.settings import load_settings
     from assets.sources.catalogue import stored_records
-    from assets.sources.erasure import EDITED_RELEASES, erase_forgotten
+    from assets.sources.erasure import EDITED_RELEASES, describe_erasure, erase_forgotten
     from assets.sources.input_files import mentions
-    from warehouse.privacy.find import record_tombstone
+    from warehouse.privacy.plan import plan_erasure
     from warehouse.privacy.tombstones import Tombstones
 
+    if not (wanted := [each.strip() for each in (*people, *_lines(list_file)) if each.strip()]):
+        raise UserError("Give the name, key or id of somebody to forget, or a file of them with --from.")
     settings = load_settings(home)
     with home.locked(lambda message: click.echo(message, err=True)):
-        body_id, photos = record_tombstone(
-            home, name_or_id.strip(), stored_records(home, {}, settings.limits)
-        )
-        if body_id:
-            click.echo(f"Recorded a tombstone for {body_id}, which every later import and crawl obeys.")
-        erase_forgotten(home)
-    if files := list(mentions(home, settings.sources, photos, settings.limits)):
-        click.echo("\n  ".join(["Your own files still hold someone forgotten, and were not edited:", *files]))
+        stored = stored_records(home, settings.sources, settings.limits)
+        plan = plan_erasure(home, stored, wanted, catalogue_photos=catalogue_photos)
+        _section("Already forgotten:", plan.already_forgotten)
+        _section("Would forget:" if dry_run else "Forgetting:", map(str, plan.subjects))
+        if dry_run:
+            _section("Would erase:", describe_erasure(home, plan.tombstones))
+        else:
+            if not plan.is_empty:
+                plan.tombstones.advance("recorded")
+            erase_forgotten(home)
+    files = mentions(home, settings.sources, plan.tombstones, plan.photos, settings.limits)
+    _section(
+        "Your own files hold these people too. They are never edited, and these rows are never read again:",
+        files,
+    )
+    left = _say_what_stays(plan)
+    if dry_run:
+        click.echo("This was a dry run, so nothing was erased.")
+        return
     if Tombstones.of(home).progress != "done":
         try:
-            run_with_progress(home, _all_but_sources())
+            # Forgetting waits for no crawl, and a site that is down cannot stop it.
+            run_with_progress(home, ",".join({f"group:{stage.group}" for stage in all_stages()}))
         except SystemExit:
-            click.echo("The live release still holds her. Put that right, and run this again.", err=True)
+            if Tombstones.of(home).progress != "done":
+                click.echo("The live release still holds her. Put that right, and run this again.", err=True)
             raise
-    for release in sorted(home.root.glob(f"{EDITED_RELEASES}/*/")):
-        click.echo(f"Somebody wrote to {release}, which may hold her. Save what you need, then delete it.")
-    click.echo("She is forgotten: the store and the published tables hold nothing of her.")
+    releases = map(str, sorted(home.root.glob(f"{EDITED_RELEASES}/*/")))
+    _section(
+        "Somebody wrote to these releases, which may hold her. Save what you need, then delete them:",
+        releases,
+    )
+    click.echo(
+        "Forgotten: her records are gone from the store and the published tables."
+        + (" Check what is listed above as staying." if left else "")
+    )
+
+
+def _lines(path: Path | None) -> list[str]:
+    try:
+        return path.read_text(encoding="utf-8-sig").splitlines() if path else []
+    except UnicodeError:
+        raise UserError(
+            f"{path} is not UTF-8 text. Save it as UTF-8, with one name or id on each line."
+        ) from None
+
+
+def _say_what_stays(plan: "Plan") -> bool:
+    """List what may be hers and is not erased, and say whether there was any."""
+    photos = [f"{photo['image_id']}  {photo['origin']}" for photo in plan.possible_photos.to_pylist()]
+    _section(
+        "These catalogue photos are from her pages, and stay. Forget any that shows her by its id:", photos
+    )
+    _section(
+        "These people have the same name, and stay. Forget any who is she by id:", map(str, plan.namesakes)
+    )
+    _section("These products or brands have the same name, and stay:", plan.named_products)
+    return bool(photos or plan.namesakes or plan.named_products)
+
+
+def _section(heading: str, lines: Iterable[str]) -> None:
+    if listed := list(lines):
+        click.echo("\n  ".join([heading, *listed]))

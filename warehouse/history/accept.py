@@ -7,10 +7,10 @@ from pathlib import Path
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from warehouse.history.tables import GARMENTS, RECORD_TABLES, Tables, as_table, without_people
-from warehouse.privacy.erase import without_forgotten
+from warehouse.history.tables import GARMENTS, RECORD_TABLES, REJECTS, Tables, as_table, without_people
+from warehouse.privacy.erase import edited, without_forgotten
 from warehouse.privacy.tombstones import Tombstones
-from warehouse.records import Snapshot
+from warehouse.records import Reject, Snapshot
 from warehouse.sql import session
 
 
@@ -31,9 +31,18 @@ class Proposal:
 def propose(
     source: str, old: Tables, snapshot: Snapshot, seen_at: datetime, tombstones: Tombstones
 ) -> Proposal:
-    new, _ = without_forgotten(
-        _as_tables(snapshot), source, tombstones, set(old["people"]["key"].to_pylist())
-    )
+    new, strangers = without_forgotten(_as_tables(snapshot), source, tombstones, old)
+    if strangers:
+        reason = f"{strangers} new descriptions of people were left out, since they match someone forgotten"
+        new["rejects"] = pa.concat_tables(
+            [new["rejects"], as_table(REJECTS, [Reject(source, None, None, reason)])]
+        )
+    if tombstones:
+        new["reread"] = edited(
+            new["reread"],
+            "description",
+            tombstones.in_source(source, old["people"], old["garments"]).without_notes,
+        )
     run = {"source": source, "seen_at": seen_at, "complete": snapshot.complete}
     with session(
         this_run=pa.Table.from_pylist([run | {"authoritative": snapshot.authoritative}]),

@@ -41,8 +41,14 @@ _HISTORY_COLUMNS = {
 def _column(name: str, hint: Any) -> Column:
     """A record's field as a column. A key's `references` is `person` or `garment`."""
     required = get_args(hint)[0] if type(None) in get_args(hint) else hint
-    references = get_args(required)[1] if get_origin(required) is Annotated else None
-    return Column(name, _SQL_TYPES.get(required, "VARCHAR"), "A field of the record.", references=references)
+    marker = get_args(required)[1] if get_origin(required) is Annotated else None
+    return Column(
+        name,
+        _SQL_TYPES.get(required, "VARCHAR"),
+        "A field of the record.",
+        references=marker if marker in ("person", "garment") else None,
+        person="key" if marker == "person" else None if marker == "garment" else marker,
+    )
 
 
 def _table(name: str, record: Any) -> Table:
@@ -81,13 +87,18 @@ def as_table(table: Table, records: Sequence[Any]) -> pa.Table:
     return pa.table(columns, schema=table.schema)
 
 
+def person_columns(kind: str) -> list[tuple[str, str]]:
+    """The table and the name of each stored column that holds a person in this way."""
+    return [
+        (table.name, each.name) for table in RECORD_TABLES for each in table.columns if each.person == kind
+    ]
+
+
 def without_people(tables: Tables, keys: Collection[str]) -> Tables:
     """A source's tables without these people, and without every record that refers to one of them."""
     kept = tables | {"people": without(tables["people"], "key", keys)}
-    for table in RECORD_TABLES:
-        for column, kind in table.references.items():
-            if kind == "person":
-                kept[table.name] = without(kept[table.name], column, keys)
+    for name, column in person_columns("key"):
+        kept[name] = without(kept[name], column, keys)
     return kept
 
 

@@ -1,1 +1,1 @@
-"""Finding a person who is to be forgotten, and erasing her from what the sources left."""
+"""Finding a person who is to be forgotten, erasing her from the store, and keeping her out afterwards."""

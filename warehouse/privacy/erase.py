@@ -1,96 +1,139 @@
-"""Taking forgotten people out of a history's tables, or out of a snapshot on its way in."""
+"""Taking forgotten people out of one source's tables, whether stored or on their way in.
 
-import hashlib
+What happens to each column follows from its `person` in the table's declaration.
+"""
+
+import re
+from collections import defaultdict
 from collections.abc import Callable, Collection
-from functools import partial
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from warehouse.history.tables import RECORD_TABLES, REJECTS, Tables, as_table, people_in
-from warehouse.privacy.tombstones import REMOVED, Tombstones
-from warehouse.records import Person, Reject
+from warehouse.history.tables import RECORD_TABLES, Tables, people_in, person_columns, without, without_people
+from warehouse.identity.names import folded
+from warehouse.privacy.text import candidates
+from warehouse.privacy.tombstones import Tombstones
+from warehouse.records import Person
 
-_PEOPLE = {name for table in RECORD_TABLES for name, kind in table.references.items() if kind == "person"}
-_PROSE = ("description", "value", "reason", "row")
-_LABELS = ("name", "brand", "colour", "author", "licence", "stated_shape")
-_ADDRESSES = ("key", "style", "garment", "better", "worse", "url", "page", "origin")
+PUBLISHED_ID = re.compile("[abij]_[0-9a-f]{16}")  # b_0123456789abcdef
+# The fields of a reject that is about a wearer, such as "model note", "waist" or "size worn".
+_ABOUT_A_WEARER = re.compile(r"model|note|person|judge|height|bust|waist|hips?|weight|bra\b|worn")
 
 
-def without_forgotten(
-    tables: Tables, source: str, tombstones: Tombstones, living: Collection[str]
-) -> tuple[Tables, set[str]]:
-    """The tables with no trace of anyone forgotten, and the hashes of the photos that were dropped.
+class Erased(NamedTuple):
+    tables: Tables
+    strangers: int
+    """How many people were left out for a likeness to somebody forgotten, and not for having her key."""
 
-    The people whose keys are in `living` were there when the others were forgotten, so they are
-    namesakes, however alike.
-    """
+
+def without_forgotten(tables: Tables, source: str, tombstones: Tombstones, stored: Tables) -> Erased:
+    """A source's tables with no trace of anyone forgotten. `stored` is its history so far."""
     if not tombstones:
-        return tables, set()
-    people = people_in(tables["people"])
-    alike = {p.key for p in people if p.key not in living and tombstones.resembles(source, p)}
-    others = {person.key for person in people} - alike
-
-    def is_forgotten(key: str) -> bool:
-        if tombstones.has_key(source, key) or tombstones.has_id(key):
-            return True
-        return key in alike or (key not in others and tombstones.resembles(source, Person(key)))
-
-    kept = {}
-    for name, table in tables.items():
-        for column in {"key"} if name == "people" else _PEOPLE & set(table.column_names):
-            table = _without(table, column, is_forgotten)
-        kept[name] = table
-    kept["photos"] = _without(kept["photos"], "origin", partial(tombstones.named_in, in_full=True))
-    dropped = _shown(tables["photos"], is_forgotten)
-    kept["photos"] = _without(
-        kept["photos"], "sha256", lambda sha: sha in dropped or tombstones.has_photo(sha)
+        return Erased(tables, 0)
+    garments = pa.concat_tables([tables["garments"], stored["garments"]])
+    keys = _forgotten_keys(
+        tables, source, tombstones.in_source(source, stored["people"], garments.slice(0, 0))
     )
-    kept["judgements"] = _without(kept["judgements"], "judge", tombstones.has_name)
-    kept["rejects"] = _without(kept["rejects"], "origin", tombstones.named_in)
-    if strangers := sum(not tombstones.has_key(source, key) for key in alike):
-        reason = f"{strangers} new descriptions of people were left out, since they match someone forgotten"
-        notice = as_table(REJECTS, [Reject(source, None, None, reason)])
-        kept["rejects"] = pa.concat_tables([kept["rejects"], notice])
-    unnamed = {name: rows if name == "people" else _unnamed(rows, tombstones) for name, rows in kept.items()}
-    return unnamed, _hashes(tables["photos"]) - _hashes(kept["photos"])
+    kept = without_people(tables, keys)
+    known = pa.concat_tables([kept["people"], without(stored["people"], "key", keys)])
+    scoped = tombstones.in_source(source, known, garments)
+
+    votes = garments_by(tables, "judge")
+    judges = {judge for judge in votes if scoped.has_judge(source, judge, votes[judge])}
+    # A photo of her goes whoever else is in it, and wherever else it is used.
+    her_photos = set(_distinct(tables["photos"].filter(_is_in(tables["photos"]["person"], keys)), "sha256"))
+    unwanted: dict[str, Callable[[str], bool]] = {
+        "judge": judges.__contains__,
+        "photo": lambda sha256: sha256 in her_photos or scoped.has_photo(sha256),
+        "quote": scoped.named_in,
+    }
+    for kind, is_unwanted in unwanted.items():
+        for name, column in person_columns(kind):
+            kept[name] = without(kept[name], column, list(filter(is_unwanted, _distinct(kept[name], column))))
+    for name, column in person_columns("text"):
+        kept[name] = edited(kept[name], column, scoped.without_notes)
+    kept["rejects"] = _without_her_rejects(kept, tables, source, scoped)
+    strangers = {key for key in keys if not (tombstones.has_key(source, key) or tombstones.has_id(key))}
+    return Erased(kept, len(strangers))
 
 
-def _shown(photos: pa.Table, is_forgotten: Callable[[str], bool]) -> set[str]:
-    """The photos that show a forgotten person, whoever else is in them."""
-    return _hashes(photos.filter(_where(photos, "person", is_forgotten)))
+def garments_by(
+    tables: Tables, kind: str, keys: Collection[str] | None = None, source: str = ""
+) -> dict[str, set[str]]:
+    """For each person (`kind` is "key") or judge that records name, the garments that those records name.
+
+    `keys` limits it to some people, and `source` to one source where the tables hold several.
+    """
+    found: dict[str, set[str]] = defaultdict(set)
+    references = {table.name: table.references for table in RECORD_TABLES}
+    for name, column in person_columns(kind):
+        rows = tables[name].filter(
+            pc.is_valid(tables[name][column]) if keys is None else _is_in(tables[name][column], keys)
+        )
+        rows = rows.filter(pc.field("source") == source) if source else rows
+        garment_columns = [each for each, target in references[name].items() if target == "garment"]
+        garment_columns += ["sku"] if "sku" in rows.column_names else []
+        for key, *garments in zip(
+            *(rows[each].to_pylist() for each in (column, *garment_columns)), strict=True
+        ):
+            found[key].update(filter(None, garments))
+    return found
 
 
-def _hashes(photos: pa.Table) -> set[str]:
-    return set(photos["sha256"].to_pylist())
+def edited(rows: pa.Table, column: str, edit: Callable[[str], str]) -> pa.Table:
+    """The rows with each distinct text of a column edited. A text of which nothing is left becomes NULL."""
+    before = _distinct(rows, column)
+    after = pa.array([(edit(value) or None) if value else value for value in before], pa.string())
+    positions = pc.index_in(rows[column], pa.array(before, pa.string()))
+    return rows.set_column(rows.column_names.index(column), column, pc.take(after, positions))
 
 
-def _distinct(table: pa.Table, column: str) -> list[str]:
-    return pc.unique(table[column]).drop_null().to_pylist()
+def _forgotten_keys(tables: Tables, source: str, tombstones: Tombstones) -> set[str]:
+    """The keys of forgotten people, among those that the tables describe or merely refer to."""
+    described = set(_distinct(tables["people"], "key"))
+    keys = described.union(*(_distinct(tables[name], column) for name, column in person_columns("key")))
+    buyers = set(_distinct(tables["purchases"], "person"))
+    models = {*_distinct(tables["wears"], "person"), *_distinct(tables["photos"], "person")} - buyers
+    customers = keys - models if buyers else set()
+    suspects = {key for key in keys if key not in customers or tombstones.may_be_customer(source, key)}
+    garments = garments_by(tables, "key", suspects)
+    people = people_in(tables["people"].filter(_is_in(tables["people"]["key"], suspects)))
+    return {key for key in keys - described if PUBLISHED_ID.fullmatch(key) and tombstones.has_id(key)} | {
+        person.key
+        for person in [*people, *map(Person, suspects - described)]
+        if tombstones.resembles(source, person, garments[person.key], by_name=person.key not in customers)
+    }
 
 
-def _where(table: pa.Table, column: str, holds: Callable[[str], bool]) -> pa.ChunkedArray:
-    return pc.is_in(table[column], pa.array(filter(holds, _distinct(table, column)), pa.string()))
+def _without_her_rejects(kept: Tables, before: Tables, source: str, tombstones: Tombstones) -> pa.Table:
+    """A reject that does not say whom it is about may be of one of her rows or photos, or quote her name."""
+    rejects = kept["rejects"]
+    for name, rows in before.items():
+        for column in {"row", "origin"} & set(rows.column_names) if name != "rejects" else ():
+            if kept[name].num_rows < rows.num_rows:
+                gone = set(_distinct(rows, column)) - set(_distinct(kept[name], column))
+                rejects = without(rejects, "origin", gone)
+
+    def quotes_her(value: str) -> bool:
+        names = (folded(value), *(each.name for each in candidates(value)))
+        return (
+            tombstones.has_id(value)
+            or tombstones.has_judge(source, value)
+            or any(map(tombstones.has_name, names))
+        )
+
+    about_wearers = _is_in(
+        rejects["field"], list(filter(_ABOUT_A_WEARER.search, _distinct(rejects, "field")))
+    )
+    quoted = list(filter(quotes_her, _distinct(rejects.filter(about_wearers), "value")))
+    return rejects.filter(pc.invert(pc.and_(about_wearers, _is_in(rejects["value"], quoted))))
 
 
-def _without(table: pa.Table, column: str, is_unwanted: Callable[[str], bool]) -> pa.Table:
-    return table.filter(pc.invert(_where(table, column, is_unwanted)))
+def _distinct(rows: pa.Table, column: str) -> list[str]:
+    return pc.unique(rows[column]).drop_null().to_pylist()
 
 
-def _unnamed(table: pa.Table, tombstones: Tombstones) -> pa.Table:
-    """The table with forgotten names struck out. A product may well be called by a first name alone."""
-
-    def pseudonym(address: str) -> str:
-        named = tombstones.named_in(address, in_full=True)
-        return REMOVED + hashlib.sha256(address.encode()).hexdigest()[:16] if named else address
-
-    edits: dict[str, Callable[[str], str]] = dict.fromkeys(_PROSE, tombstones.redact)
-    edits |= dict.fromkeys(_LABELS, partial(tombstones.redact, in_full=True))
-    edits |= dict.fromkeys(_ADDRESSES, pseudonym)
-    for position, column in enumerate(table.column_names):
-        if column in edits:
-            before = _distinct(table, column)
-            after = pa.array(map(edits[column], before), pa.string())
-            found = pc.index_in(table[column], pa.array(before, pa.string()))
-            table = table.set_column(position, column, pc.take(after, found))
-    return table
+def _is_in(column: pa.ChunkedArray, values: Collection[str]) -> pa.ChunkedArray:
+    return pc.is_in(column, pa.array(values, pa.string()))

@@ -1,93 +1,162 @@
-"""Finding whom a name or an id means, and recording her tombstone."""
+"""Finding whom the names, keys and ids given to `forget` mean, with every description of each of them."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from warehouse.catalogue.build import resolving_keys
 from warehouse.errors import UserError
 from warehouse.history.tables import Tables, people_in
-from warehouse.home import Home
-from warehouse.identity.aliases import alias_of
-from warehouse.identity.names import called, folded
+from warehouse.identity.names import TOLERANCES_CM, called, folded
+from warehouse.privacy.erase import PUBLISHED_ID, garments_by
+from warehouse.privacy.recognition import is_name, names_of
 from warehouse.privacy.tombstones import Tombstones
 from warehouse.records import Person
-from warehouse.sql import query
-from warehouse.tables.catalogue import IMAGE_LINKS
-from warehouse.tables.images import IMAGES
 
-_MOST_LISTED = 20
+MAX_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Description:
+    """What one source holds of somebody under one key."""
+
+    source: str
+    person: Person
+    own_id: str
+    role: str
+    """`described`, `referred` where records name a key that nothing describes, or `judge`."""
+    is_customer: bool
+
+    @property
+    def measured(self) -> int:
+        return sum(bool(getattr(self.person, name)) for name in (*TOLERANCES_CM, "weight_kg"))
 
 
 @dataclass
 class Subject:
-    """Everything that is known of one person, in any source, whether or not she is still published."""
+    """One person or judge, whether or not she is still published."""
 
-    body_id: str
-    descriptions: list[tuple[str, Person]] = field(default_factory=list)
-
-    @property
-    def ids(self) -> set[str]:
-        """Every id that she has had, or that a merge retired."""
-        return {f"b_{alias_of(source, person.key)}" for source, person in self.descriptions}
+    id: str
+    descriptions: list[Description] = field(default_factory=list)
 
     @property
-    def names(self) -> set[str]:
-        return {name for _, person in self.descriptions for name in (person.name, called(person.key)) if name}
+    def measured(self) -> int:
+        return max(each.measured for each in self.descriptions)
 
     def __str__(self) -> str:
-        source, person = self.descriptions[0]
-        stated = (person.height_cm, person.bust_cm, person.waist_cm, person.hips_cm)
-        measurements = "/".join(f"{value:g}" if value else "?" for value in stated)
-        return f"{self.body_id}  {person.name or 'unnamed'!r}, {measurements} cm, from {source}"
+        best = max(self.descriptions, key=lambda each: each.measured)
+        values = (getattr(best.person, name) for name in TOLERANCES_CM)
+        facts = "/".join(f"{value:g}" if value else "?" for value in values) + " cm"
+        facts = "a judge" if best.role == "judge" else facts if best.measured else "no measurements"
+        sources = " and ".join(dict.fromkeys(each.source for each in self.descriptions))
+        name = best.person.name or called(best.person.key) or "unnamed"
+        return f"{self.id}  {name!r}, {facts}, from {sources}"
 
 
-def record_tombstone(home: Home, name_or_id: str, records: Tables) -> tuple[str | None, pa.Table]:
-    """Record that a person is forgotten. Return her id and her photos: no id if she already was."""
-    tombstones = Tombstones.of(home)
-    subjects = _subjects(records["people"])
-    wanted, as_id = folded(name_or_id), f"b_{name_or_id[2:]}" if name_or_id[:2] in ("a_", "b_") else None
-    found = [subject for subject in subjects if as_id in subject.ids]
-    found = found or [subject for subject in subjects if wanted and wanted in map(folded, subject.names)]
-    if len(found) > 1:
-        listed = "".join(f"\n  {subject}" for subject in found[:_MOST_LISTED])
-        raise UserError(f"{len(found)} people have that name, so nothing was erased. Give one's id:{listed}")
-    if found:
-        (subject,) = found
-        photos = _photos(home, subject, records["photos"])
-        tombstones.add(subject.descriptions, subject.ids, photos["sha256"].to_pylist())
-        return subject.body_id, photos
-    if tombstones.has_name(name_or_id) or tombstones.has_id(as_id or ""):
-        return None, records["photos"].slice(0, 0)
-    names = sorted({name for subject in subjects for name in subject.names})
-    close = [name for name in names if folded(name).startswith(wanted)][:3] or get_close_matches(
-        name_or_id, names
-    )
-    hint = f"Did you mean {' or '.join(map(repr, close))}?" if close else "Look her up in `bodies`."
-    raise UserError(f"Nobody in {home.root} has the name or id {name_or_id!r}, so nothing was erased. {hint}")
+class Directory:
+    """Everybody in a home, indexed by id, key and name."""
 
+    def __init__(self, stored: Tables) -> None:
+        self._stored = stored
+        with resolving_keys(stored) as connection:
+            sql = Path(__file__).with_name("descriptions.sql").read_text(encoding="utf-8")
+            self._rows = connection.sql(sql).to_arrow_table()
+        self._by_subject: dict[str, list[int]] = defaultdict(list)
+        self._by_label: dict[str, list[str]] = defaultdict(list)
+        columns = (self._rows[name].to_pylist() for name in ("subject", "own_id", "source", "key", "name"))
+        for position, (subject, own_id, source, key, name) in enumerate(zip(*columns, strict=True)):
+            self._by_subject[subject].append(position)
+            for label in {own_id, f"{source}/{key}", folded(key), folded(called(key)), folded(name or "")} - {
+                ""
+            }:
+                self._by_label[label].append(subject)
 
-def _subjects(people: pa.Table) -> list[Subject]:
-    body_of = dict(zip(people["alias"].to_pylist(), people["body_id"].to_pylist(), strict=True))
-    subjects: dict[str, Subject] = {}
-    for source, person in zip(people["source"].to_pylist(), people_in(people), strict=True):
-        body_id = body_of[alias_of(source, person.key)]
-        subjects.setdefault(body_id, Subject(body_id)).descriptions.append((source, person))
-    return list(subjects.values())
+    def find(self, wanted: str) -> list[Subject]:
+        """The person that a name, a key, SOURCE/KEY or an id means, with her twins in other sources.
 
+        The list is empty if it means nobody. A name that means several people is an error.
+        """
+        is_id = PUBLISHED_ID.fullmatch(wanted)
+        exact = "b" + wanted[1:] if is_id and wanted[0] == "a" else wanted
+        found = self._labelled([exact]) if is_id or "/" in wanted else []
+        if not (found := found or self._labelled([folded(wanted)])):
+            return []
+        first = max(found, key=lambda subject: subject.measured)
+        same = [first, *self._twins(first)]
+        if not {subject.id for subject in found} <= {subject.id for subject in same}:
+            listed = "".join(f"\n  {subject}" for subject in found[:MAX_LISTED])
+            raise UserError(
+                f"{len(found)} people have the name or key {wanted!r}, so nothing was erased. "
+                f"Give an id:{listed}"
+            )
+        return same
 
-def _photos(home: Home, subject: Subject, photos: pa.Table) -> pa.Table:
-    """The stored rows for her photos, and for every edited copy of one."""
-    keys = [{"source": source, "person": person.key} for source, person in subject.descriptions]
-    holder = home.results.by_table()
-    images = home.results.read(IMAGES) if IMAGES.name in holder else IMAGES.empty()
-    linked = home.results.read(IMAGE_LINKS) if IMAGE_LINKS.name in holder else IMAGE_LINKS.empty()
-    return query(
-        Path(__file__).with_name("photos.sql"),
-        {"ids": sorted(subject.ids)},
-        photos=photos,
-        keys=pa.Table.from_pylist(keys),
-        images=images,
-        image_links=linked,
-    )
+    def namesakes(self, subjects: Sequence[Subject]) -> list[Subject]:
+        """The others who have the name of one of these."""
+        names = (
+            name for subject in subjects for each in subject.descriptions for name in names_of(each.person)
+        )
+        ids = {subject.id for subject in subjects}
+        return [other for other in self._labelled(map(folded, filter(is_name, names))) if other.id not in ids]
+
+    def suggestion(self, wanted: str) -> str:
+        names = sorted(pc.unique(self._rows["name"]).drop_null().to_pylist())
+        close = [name for name in names if folded(name).startswith(folded(wanted))][:3]
+        close = close or get_close_matches(wanted, names)
+        return f"Did you mean {' or '.join(map(repr, close))}?" if close else "Look her up in `body_aliases`."
+
+    def add_to(self, tombstones: Tombstones, subjects: Iterable[Subject]) -> None:
+        """Give the tombstones the facts that recognise one person, who may be several subjects."""
+        descriptions = [each for subject in subjects for each in subject.descriptions]
+        is_measured = any(each.measured for each in descriptions)
+        for each in descriptions:
+            tombstones.add_ids([each.own_id])
+            if each.role == "judge":
+                tombstones.add_judge(each.source, each.person.key, self._garments(each))
+            else:
+                # A name with no measurements shuts out every namesake, so a fuller description gives it.
+                by_name = not each.is_customer and (each.measured > 0 or not is_measured)
+                tombstones.add_person(each.source, each.person, self._garments(each), by_name=by_name)
+
+    def _twins(self, subject: Subject) -> list[Subject]:
+        """Those whom her tombstone would keep out if their sources were read for the first time."""
+        trial = Tombstones(None)
+        self.add_to(trial, [subject])
+        her_sources = {each.source for each in subject.descriptions if each.role == "described"}
+
+        def is_her(other: Description) -> bool:
+            if other.role == "judge":
+                return trial.has_judge(other.source, other.person.key, self._garments(other))
+            if other.role == "described" and (
+                other.source in her_sources or (other.measured and not subject.measured)
+            ):
+                return False
+            return trial.resembles(
+                other.source, other.person, self._garments(other), by_name=not other.is_customer
+            )
+
+        labels = (
+            label for each in subject.descriptions for label in (each.person.key, *names_of(each.person))
+        )
+        others = (other for other in self._labelled(map(folded, labels)) if other.id != subject.id)
+        return [other for other in others if any(map(is_her, other.descriptions))]
+
+    def _garments(self, description: Description) -> set[str]:
+        kind, key = "judge" if description.role == "judge" else "key", description.person.key
+        return garments_by(self._stored, kind, [key], description.source)[key]
+
+    def _labelled(self, labels: Iterable[str]) -> list[Subject]:
+        ids = sorted({subject for label in labels for subject in self._by_label.get(label, ())})
+        return [Subject(id, self._descriptions(self._rows.take(self._by_subject[id]))) for id in ids]
+
+    @staticmethod
+    def _descriptions(rows: pa.Table) -> list[Description]:
+        return [
+            Description(row["source"], person, row["own_id"], row["role"], bool(row["is_customer"]))
+            for row, person in zip(rows.to_pylist(), people_in(rows), strict=True)
+        ]

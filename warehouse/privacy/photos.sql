@@ -1,9 +1,21 @@
-WITH hers AS (
+-- The stored photos of some people (`keys` and $ids), those asked for by id, and every edited copy of one.
+-- `is_hers` is false for a catalogue photo from a page on which one of them was the model: it may show her.
+WITH identified AS (
+    SELECT *, 'i_' || left(sha256(source || '/' || origin), 16) AS image_id FROM photos
+), hers AS (
     SELECT sha256 FROM photos SEMI JOIN keys USING (source, person)
-    UNION SELECT sha256 FROM photos WHERE list_contains($ids, person)
-    UNION SELECT sha256 FROM images JOIN image_links USING (image_id) WHERE list_contains($ids, body_id)
-), copies AS (
-    SELECT sha256 FROM images
-    WHERE duplicate_group IN (SELECT duplicate_group FROM images SEMI JOIN hers USING (sha256))
+    UNION SELECT sha256 FROM identified WHERE list_contains($ids, person) OR list_contains($ids, image_id)
+), on_her_pages AS (
+    SELECT sha256 FROM photos
+    SEMI JOIN (FROM wears SEMI JOIN keys USING (source, person)) USING (source, garment)
+    SEMI JOIN (FROM sources WHERE NOT keyed) USING (source)
+    WHERE photos.person IS NULL
+), originals AS (
+    FROM hers UNION FROM on_her_pages WHERE $with_catalogue_photos
+), erased AS (
+    FROM originals
+    UNION SELECT sha256 FROM images
+    WHERE duplicate_group IN (SELECT duplicate_group FROM images SEMI JOIN originals USING (sha256))
 )
-FROM photos WHERE sha256 IN (FROM hers UNION FROM copies) ORDER BY source, origin
+SELECT DISTINCT source, origin, image_id, sha256, sha256 IN (FROM erased) AS is_hers
+FROM identified WHERE sha256 IN (FROM erased UNION FROM on_her_pages) ORDER BY source, origin

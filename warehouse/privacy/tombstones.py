@@ -1,151 +1,165 @@
-"""The people who have been forgotten, as salted hashes that recognise them but cannot be read."""
+"""The people who have been forgotten, whom every import and crawl asks about before it stores anything."""
 
-import hashlib
-import html
-import re
-import secrets
-from collections.abc import Iterable, Iterator
-from math import ceil
+from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from pathlib import Path
-from typing import Literal
-from urllib.parse import unquote
+from typing import Self
 
-from pydantic import BaseModel, Field, ValidationError
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from warehouse.errors import UserError
+from warehouse.history.tables import people_in
 from warehouse.home import Home
-from warehouse.identity.names import HEIGHT_TOLERANCE_CM, WORD, called, folded, is_full_name
+from warehouse.identity.names import folded, is_full_name
+from warehouse.privacy import recognition, text
+from warehouse.privacy.marks import Marks, Progress
 from warehouse.records import Person
-from warehouse.store.files import write_atomically
 
 REMOVED = "[removed]"
-_LONGEST_NAME_WORDS = 6
-
-Progress = Literal["recorded", "erased", "done"]
-"""How far the latest erasure has come: her rows are still stored, or still published, or gone."""
-
-
-class _Stored(BaseModel):
-    salt: str = Field(default_factory=lambda: secrets.token_hex(16))
-    marks: set[str] = set()
-    name_lengths: set[int] = set()  # spares hashing nearly every run of words in a page
-    progress: Progress = "done"
 
 
 class Tombstones:
+    def __init__(self, path: Path | None) -> None:
+        """Read the tombstones in a file. With no path there are none, and they cannot be saved."""
+        self.path, self.marks = path, Marks.read(path) if path else Marks()
+        # These four are set by `in_source`.
+        self._source = ""
+        self._living_keys: Collection[str] = ()
+        self._living_names: Collection[str] = ()
+        self._product_names: Collection[str] = ()
+
     @classmethod
-    def of(cls, home: Home) -> "Tombstones":
+    def of(cls, home: Home) -> Self:
         return cls(home.store / "tombstones.json")
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        try:
-            self._stored = _Stored.model_validate_json(path.read_bytes()) if path.exists() else _Stored()
-        except ValidationError:
-            raise UserError(
-                f"{path} is damaged, so forgotten people could come back. Restore it from a backup."
-            ) from None
-
     def __bool__(self) -> bool:
-        return bool(self._stored.marks)
+        return bool(self.marks.marks)
+
+    def in_source(self, source: str, people: pa.Table, garments: pa.Table) -> Self:
+        """The tombstones as they apply to one source, given its stored people and its garments.
+
+        Those people were not forgotten, however alike they are. A name that one of them has, or that a
+        product or brand has, is not taken for a forgotten person's.
+        """
+        scoped = copy(self)
+        if self:
+            scoped._source, scoped._living_keys = source, set(people["key"].to_pylist())
+            models = people_in(people.filter(~pc.field("is_customer") | pc.field("is_customer").is_null()))
+            scoped._living_names = {folded(name) for model in models for name in recognition.names_of(model)}
+            labels = {
+                label for column in ("name", "brand", "colour") for label in garments[column].to_pylist()
+            }
+            found = (each.name for label in labels if label for each in text.candidates(label.title()))
+            scoped._product_names = set(filter(self._has_full_name, set(found)))
+        return scoped
 
     @property
     def progress(self) -> Progress:
-        return self._stored.progress
+        return self.marks.progress
 
     def advance(self, progress: Progress) -> None:
-        self._stored.progress = progress
-        write_atomically(self.path, self._stored.model_dump_json().encode())
+        """Save the tombstones, with how far the erasure has come."""
+        assert self.path
+        self.marks.progress = progress
+        self.marks.write(self.path)
 
-    def add(self, people: Iterable[tuple[str, Person]], ids: Iterable[str], photos: Iterable[str]) -> None:
-        """Record each source's descriptions of a person, her ids and the hashes of her photos."""
-        facts: list[tuple[str, ...]] = [("id", body_id) for body_id in ids]
-        facts += [("photo", sha256) for sha256 in photos]
-        for source, person in people:
-            facts += [("source", source), ("key", source, person.key)]
-            names = _names(person)
-            if _names(Person(person.key)) or called(person.key) != person.key:
-                facts.append(("anywhere", folded(person.key)))
-            for name in names:
-                facts.append(("name", folded(name)))
-                facts.append(("model", source, folded(name), _height(person.height_cm)))
-                facts.append(("model", source, folded(name)))
-                if is_full_name(name):
-                    facts.append(("full name", folded(name)))
-                self._stored.name_lengths.add(len(folded(name)))
-        self._stored.marks.update(self._mark(*fact) for fact in facts)
-        self.advance("recorded")
+    def add_person(
+        self, source: str, person: Person, garments: Collection[str] = (), *, by_name: bool = True
+    ) -> None:
+        self.marks.add(recognition.facts_of(source, person, garments, by_name=by_name))
+
+    def add_judge(self, source: str, judge: str, garments: Collection[str]) -> None:
+        votes = (("vote", judge, garment) for garment in sorted(garments)[: recognition.RECORDS_KEPT])
+        self.marks.add([("source", source), ("judge", source, judge), ("label", folded(judge)), *votes])
+        if is_full_name(judge):
+            self.marks.add(
+                [("in full", folded(judge))]
+            )  # With no measurements, this keeps out no person who has any.
+
+    def add_ids(self, ids: Iterable[str]) -> None:
+        self.marks.add(("id", each) for each in ids)
+
+    def add_photos(self, hashes: Iterable[str]) -> None:
+        self.marks.add(("photo", sha256) for sha256 in hashes)
 
     def has_source(self, source: str) -> bool:
-        return self._has("source", source)
+        return self.marks.has("source", source)
 
-    def has_id(self, body_id: str) -> bool:
-        return self._has("id", body_id)
+    def has_id(self, published_id: str) -> bool:
+        return self.marks.has("id", published_id)
 
     def has_photo(self, sha256: str) -> bool:
-        return self._has("photo", sha256)
+        return self.marks.has("photo", sha256)
 
-    def has_name(self, name: str) -> bool:
-        return self._has("name", folded(name))
+    def has_label(self, name_or_key: str) -> bool:
+        return any(self.marks.has(kind, folded(name_or_key)) for kind in ("label", "name"))
 
     def has_key(self, source: str, key: str) -> bool:
-        return self._has("key", source, key)
+        """Whether a key was a forgotten person's, and has not since gone to a stranger."""
+        return key not in self._living_keys and recognition.has_her_key(self.marks, source, Person(key))
 
-    def resembles(self, source: str, person: Person) -> bool:
-        """Whether a new description may be of a forgotten person.
+    def may_be_customer(self, source: str, key: str) -> bool:
+        """A quick test that spares `resembles` for nearly all of a shop's customers."""
+        return self.marks.has("label", key) or self.marks.has("key", source, key)
 
-        A full name is enough. A first name is not, outside her own source or at another height.
-        """
-        heights = ["?"]
-        if person.height_cm:
-            reach = ceil(HEIGHT_TOLERANCE_CM)
-            heights += [_height(person.height_cm + step) for step in range(-reach, reach + 1)]
-        return self._has("anywhere", folded(person.key)) or any(
-            self._has("full name", name)
-            or (person.height_cm is None and self._has("model", source, name))
-            or any(self._has("model", source, name, height) for height in heights)
-            for name in map(folded, _names(person))
+    def resembles(
+        self, source: str, person: Person, garments: Collection[str] | None = None, *, by_name: bool = True
+    ) -> bool:
+        """Whether a description is of a forgotten person. `garments` are those that its records name."""
+        if recognition.has_her_key(self.marks, source, person):
+            return True
+        return person.key not in self._living_keys and (
+            (by_name and recognition.has_her_name(self.marks, source, person))
+            or recognition.has_her_description(self.marks, person, garments)
         )
 
-    def named_in(self, text: str, *, in_full: bool = False) -> bool:
-        """Whether text, markup or an address holds a forgotten name (or one with a surname)."""
-        if not self:
-            return False
-        text = re.sub(r"\\u([0-9a-fA-F]{4})|\\[nrt]", lambda code: chr(int(code[1] or "20", 16)), text)
-        return any(self._spans(html.unescape(unquote(text)), "full name" if in_full else "name"))
+    def has_judge(self, source: str, judge: str, garments: Collection[str] = ()) -> bool:
+        """Whether a judge was forgotten, or has the name of a person who was."""
+        name, has = folded(judge), self.marks.has
+        if has("judge", source, judge):
+            return True
+        if recognition.is_name(judge) and name not in self._living_names:
+            if self._has_full_name(name) or has("own name", source, name) or has("name", name):
+                return True
+            # The same file under a new source's name. A judge such as `a` may be anybody's.
+            return any(has("vote", judge, garment) for garment in garments)
+        return False
 
-    def redact(self, text: str, *, in_full: bool = False) -> str:
-        """The text without forgotten names. A first name in lower case, like `summer`, is just a word."""
-        kept, position = "", 0
-        for start, end in self._spans(text, "full name" if in_full else "name"):
-            name = text[start:end]
-            if start >= position and (not name.islower() or self._has("full name", folded(name))):
-                kept += text[position:start] + REMOVED
-                position = end
-        return kept + text[position:]
+    def has_name(self, name: str) -> bool:
+        """Whether a folded name is one that a forgotten person had in this source, or her full name."""
+        has = self.marks.has
+        is_own = has("own name", self._source, name) or has("model", self._source, name)
+        return name not in self._living_names and (is_own or self._has_full_name(name))
 
-    def _spans(self, text: str, kind: str) -> Iterator[tuple[int, int]]:
-        words = list(WORD.finditer(text))
-        spelt = {word: folded(word) for word in {word[0] for word in words}}
-        for first, start in enumerate(words):
-            name = ""
-            for word in words[first : first + _LONGEST_NAME_WORDS]:
-                name += spelt[word[0]]
-                if len(name) in self._stored.name_lengths and self._has(kind, name):
-                    yield start.start(), word.end()
+    def named_in(self, markup: str) -> bool:
+        """Whether a page, an address or a text names a forgotten person, and does not merely use the word."""
+        return bool(self) and any(self._names_in(text.readable(markup)))
 
-    def _mark(self, *fact: str) -> str:
-        return hashlib.sha256(ascii((self._stored.salt, *fact)).encode()).hexdigest()[:32]
+    def without_notes(self, description: str) -> str:
+        """A text without its sentences about forgotten people."""
+        return text.without_sentences(description, [name.start for name in self._names_in(description)])
 
-    def _has(self, *fact: str) -> bool:
-        return self._mark(*fact) in self._stored.marks
+    def redact(self, message: str) -> str:
+        """A message with forgotten people's names replaced."""
+        for name in {message[name.start : name.end] for name in self._names_in(message)} if self else ():
+            message = message.replace(name, REMOVED)
+        return message
 
+    def _names_in(self, content: str) -> Iterator[text.Candidate]:
+        """A first name counts only in a note on a wearer. A full name counts unless it is a product's."""
+        is_forgotten: dict[str, bool] = {}
+        for each in text.candidates(content):
+            if each.name not in is_forgotten:
+                is_forgotten[each.name] = self.has_name(each.name)
+            if is_forgotten[each.name] and (
+                text.is_in_a_note(content, each)
+                or (
+                    each.is_several_words
+                    and self._has_full_name(each.name)
+                    and not (each.name in self._product_names or text.names_a_product(content, each))
+                )
+            ):
+                yield each
 
-def _names(person: Person) -> set[str]:
-    """What she is called, leaving out a bare number or letter, which any text may hold."""
-    names = {person.name or "", called(person.key)}
-    return {name for name in names if len(folded(name)) > 1 and any(map(str.isalpha, name))}
-
-
-def _height(height_cm: float | None) -> str:
-    return "?" if height_cm is None else str(round(height_cm))
+    def _has_full_name(self, name: str) -> bool:
+        return self.marks.has("in full", name) or self.marks.has("full name", name)

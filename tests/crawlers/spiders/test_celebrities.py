@@ -157,9 +157,10 @@ def test_a_suspended_searxng_engine_fails_a_search_only_if_no_other_engine_answe
 def test_a_forgotten_celebrity_is_erased_and_never_asked_for_again(site, crawl, make_context, stored):
     (person,) = crawl().people
     context = make_context()
-    context.tombstones.add([("web", person)], [], [])
+    context.tombstones.add_person("web", person)
+    context.tombstones.advance("done")
     assert stored("quill")
-    erase_pages(context.folder, context.tombstones)
+    erase_pages(context.folder, "web", context.tombstones)
     site.hits.clear()
     assert crawl().people == []
     assert site.asked("/") == ["/robots.txt", "/list"]

@@ -12,8 +12,9 @@ from contextlib import closing
 import pytest
 
 from crawlers.spiders.archive import FILE, VERSIONS_KEPT, Archive, Page, Validators
-from crawlers.spiders.crawl import download_file, download_photos
+from crawlers.spiders.crawl import crawl_shop, download_file, download_photos
 from crawlers.spiders.erasure import erase_pages
+from crawlers.spiders.settings import ShopSource
 from tests.crawlers.spiders.sites import endless, photo, product, silent
 from warehouse.errors import UserError
 from warehouse.records import Photo
@@ -178,8 +179,9 @@ def test_a_forgotten_model_leaves_the_archive_and_stays_out(site, crawl, make_co
     (person,) = crawl().people
     assert stored(trace)
     context = make_context()
-    context.tombstones.add([("web", person)], [], [])
-    erase_pages(context.folder, context.tombstones)
+    context.tombstones.add_person("web", person)
+    context.tombstones.advance("done")
+    erase_pages(context.folder, "web", context.tombstones)
     assert not stored(trace)
     assert stored("b dress")
     site.hits.clear()
@@ -187,6 +189,21 @@ def test_a_forgotten_model_leaves_the_archive_and_stays_out(site, crawl, make_co
     assert (len(snapshot.garments), snapshot.people, snapshot.wears) == (2, [], [])
     assert not stored(trace)
     assert not site.asked("/i/look")
+
+
+def test_a_page_with_a_forgotten_models_name_only_in_its_menu_is_still_archived(site, make_context, stored):
+    site.stock("a", "summer")
+    menu = '<ul><li><a href="/c/summer">Summer</a></li></ul>'
+    site.routes["/p/summer"] = product("Summer", body=f"{menu}<p>Made for Summer days.</p>")
+    site.routes["/p/a"] = product("a", body=f"{menu}<p>Summer is 181cm and wears a size 8.</p>")
+    source, context = ShopSource(kind="shop", url=site.url, images=False), make_context()
+    (person,) = crawl_shop(source, context).people
+    context.tombstones.add_person("web", person)
+    assert erase_pages(context.folder, "web", context.tombstones) == 1
+    for _ in range(2):
+        assert stored("Made for Summer days")
+        assert not stored("181cm")
+        assert crawl_shop(source, context).people == []
 
 
 def test_linked_photos_are_downloaded_once(site, make_context):

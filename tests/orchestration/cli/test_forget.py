@@ -13,9 +13,9 @@ from orchestration.cli import main
 from orchestration.execute import execute
 from tests.homes import copy_home, dressform
 from tests.traces import files_holding
-from warehouse.privacy.find import record_tombstone
+from warehouse.privacy.plan import plan_erasure
 
-PEOPLE = "person,height,bust,waist,hips\nZelda Quill,170,96,80,104\nBea,160,84,64,91\n"
+PEOPLE = "person,height,bust,waist,hips\nZelda Quill,170,96,80,104\nBea,160,84,64,91\nCleo,150,90,70,99\n"
 
 
 def jpeg(seed, quality):
@@ -28,6 +28,12 @@ def jpeg(seed, quality):
 def count(home, table):
     with home.connect() as connection:
         return connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+def checksums(home):
+    return {
+        path: hashlib.sha256(path.read_bytes()).digest() for path in home.store.rglob("*") if path.is_file()
+    }
 
 
 def test_after_forget_no_file_in_the_store_holds_her_name_or_her_photos(little_home):
@@ -45,10 +51,20 @@ def test_after_forget_no_file_in_the_store_holds_her_name_or_her_photos(little_h
     traces = ["Zelda", *(hashlib.sha256(photos[name]).hexdigest() for name in ("hers.jpg", "copy.jpg"))]
     assert all(files_holding(home.store, trace) for trace in traces)
 
-    result = CliRunner().invoke(main, ["forget", "zelda quill", "--home", str(home.root)])
+    (home.root / "requests.txt").write_text("\ufeffours/Cleo\r\n\r\n")
+    arguments = ["forget", "zelda quill", "--from", str(home.root / "requests.txt"), "--home", str(home.root)]
+    before = checksums(home)
 
+    dry = CliRunner().invoke(main, [*arguments, "--dry-run"])
+
+    assert "ours: people 2, photos 2" in dry.output
+    assert checksums(home) == before
+
+    result = CliRunner().invoke(main, arguments)
+
+    assert result.output.count("catalogue: done") == 1
     assert result.exit_code == 0, result.output
-    assert f"{home.root / 'people.csv'}, row 2" in result.output
+    assert f"{home.root / 'people.csv'}, rows 2, 4" in result.output
     assert (home.root / "people.csv").read_text() == PEOPLE
     assert [files_holding(home.store, trace) for trace in traces] == [[], [], []]
     assert (count(home, "bodies"), count(home, "images")) == (1, 1)
@@ -62,9 +78,9 @@ def test_the_next_run_finishes_a_forget_that_was_cut_short_after_its_tombstone(l
     with home.settings_file.open("a") as settings:
         settings.write("[sources.others]\nkind = 'files'\npeople = 'people.csv'\n")
     assert execute(home, select="*people").errors == []
-    record_tombstone(home, "Zelda Quill", stored_records(home, {}, Limits()))
+    plan_erasure(home, stored_records(home, {}, Limits()), ["Zelda Quill"]).tombstones.advance("recorded")
     assert execute(home, select="sources/ours*").errors == []
-    assert count(home, "bodies") == 1
+    assert count(home, "bodies") == 2
     assert files_holding(home.store, "Zelda") == []
 
 
