@@ -70,17 +70,19 @@ class SourceRunner:
             SourceHistory.of(self.home, name), snapshot, self.context(name), self.week(week), accept_drop
         )[0]
 
+    def stored(self):
+        return stored_records(self.home, self.sources, self.limits)
+
     def forget(self, *wanted, **options):
         """Erase people from the store, and return the plan that was carried out."""
-        stored = stored_records(self.home, self.sources, self.limits)
-        plan = plan_erasure(self.home, stored, wanted, **options)
+        plan = plan_erasure(self.home, self.stored(), wanted, **options)
         plan.tombstones.advance("recorded")
         erase_forgotten(self.home)
         self._tables = None
         return plan
 
     def rebuild(self):
-        tables = build_catalogue(stored_records(self.home, self.sources, self.limits), size_rank)
+        tables = build_catalogue(self.stored(), size_rank)
         self._tables = {table.name: rows for table, rows in tables.items()}
         return self._tables
 

@@ -31,18 +31,7 @@ class Proposal:
 def propose(
     source: str, old: Tables, snapshot: Snapshot, seen_at: datetime, tombstones: Tombstones
 ) -> Proposal:
-    new, strangers = without_forgotten(_as_tables(snapshot), source, tombstones, old)
-    if strangers:
-        reason = f"{strangers} new descriptions of people were left out, since they match someone forgotten"
-        new["rejects"] = pa.concat_tables(
-            [new["rejects"], as_table(REJECTS, [Reject(source, None, None, reason)])]
-        )
-    if tombstones:
-        new["reread"] = edited(
-            new["reread"],
-            "description",
-            tombstones.in_source(source, old["people"], old["garments"]).without_notes,
-        )
+    new = _without_forgotten(_as_tables(snapshot), source, tombstones, old)
     run = {"source": source, "seen_at": seen_at, "complete": snapshot.complete}
     with session(
         this_run=pa.Table.from_pylist([run | {"authoritative": snapshot.authoritative}]),
@@ -78,6 +67,19 @@ def _amounts(connection: DuckDBPyConnection, authoritative: bool) -> dict[str, i
 
 def _sql(name: str) -> str:
     return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
+
+
+def _without_forgotten(new: Tables, source: str, tombstones: Tombstones, old: Tables) -> Tables:
+    if not tombstones:
+        return new
+    kept, lookalikes = without_forgotten(new, source, tombstones, old)
+    scoped = tombstones.in_source(source, old["people"], old["garments"])
+    kept["reread"] = edited(kept["reread"], "description", scoped.without_notes)
+    if lookalikes:
+        reason = f"{lookalikes} new descriptions of people were left out, since they match someone forgotten"
+        notice = as_table(REJECTS, [Reject(source, None, None, reason)])
+        kept["rejects"] = pa.concat_tables([kept["rejects"], notice])
+    return kept
 
 
 def _as_tables(snapshot: Snapshot) -> Tables:

@@ -91,7 +91,7 @@ class PeopleIndex:
         if new.person in self._in_removed_source:  # Her source has been given a new name.
             return self._in_removed_source[new.person]
         distances: dict[str, float] = {}
-        for known in self._namesakes_near(new):
+        for known in self.namesakes_near(new):
             if _may_be_one(new, known):
                 canonical_id, differences = self._canonical_id[known.alias], gaps(new.person, known.person)
                 distance = fmean(differences) if len(differences) >= MIN_MEASUREMENTS else 1.0
@@ -104,7 +104,7 @@ class PeopleIndex:
                 return self._canonical_id[known.alias]
         return new.alias
 
-    def _namesakes_near(self, new: Description) -> Iterator[Description]:
+    def namesakes_near(self, new: Description) -> Iterator[Description]:
         """Those with her name whose every measurement, if both state it, is in her band or the next."""
         for (source, stated), cells in self._by_name.get(new.name, {}).items():
             if new.keyed and source != new.source and source in self._keyed_sources:

@@ -24,7 +24,7 @@ _ABOUT_A_WEARER = re.compile(r"model|note|person|judge|height|bust|waist|hips?|w
 
 class Erased(NamedTuple):
     tables: Tables
-    strangers: int
+    lookalikes: int
     """How many people were left out for a likeness to somebody forgotten, and not for having her key."""
 
 
@@ -55,8 +55,8 @@ def without_forgotten(tables: Tables, source: str, tombstones: Tombstones, store
     for name, column in person_columns("text"):
         kept[name] = edited(kept[name], column, scoped.without_notes)
     kept["rejects"] = _without_her_rejects(kept, tables, source, scoped)
-    strangers = {key for key in keys if not (tombstones.has_key(source, key) or tombstones.has_id(key))}
-    return Erased(kept, len(strangers))
+    lookalikes = {key for key in keys if not (tombstones.has_key(source, key) or tombstones.has_id(key))}
+    return Erased(kept, len(lookalikes))
 
 
 def garments_by(

@@ -161,3 +161,34 @@ def test_a_damaged_history_is_never_written_over(runner, damaged):
     with pytest.raises(UserError, match="Restore it from a backup"):
         runner.crawled(1, shop())
     assert sorted(folder.rglob("*")) == before
+
+
+def test_a_run_with_the_clock_set_back_loses_no_history(runner):
+    for week, price in [(0, 50.0), (2, 40.0), (3, 30.0), (1, 20.0)]:
+        assert runner.crawled(week, shop(dress("a", price))).status == "accepted"
+    assert [row[2] for row in runner.sql(HISTORY.format("a"))] == [50, 40, 30, 20]
+
+
+STOCK = "SELECT sizes_in_stock, changed FROM garment_history ORDER BY valid_from"
+
+
+def test_a_size_selling_out_or_coming_back_is_a_change(runner):
+    for week, (in_stock, changed) in enumerate([("SML", 0), ("S", 1), ("S", 0), ("SM", 1)]):
+        sizes = [Size("a", size, in_stock=size in in_stock) for size in "SML"]
+        crawl = Snapshot(garments=[dress("a", content_hash=f"week {week}")], sizes=sizes)
+        assert runner.crawled(week, crawl).figures["changed"] == changed
+    assert runner.sql(STOCK) == [
+        (["L", "M", "S"], []),
+        (["S"], ["sizes_in_stock"]),
+        (["M", "S"], ["sizes_in_stock"]),
+    ]
+
+
+def test_stock_in_a_sizes_file_changes_the_history_but_learning_it_does_not(runner):
+    for stock, changed in [("", 0), ("yes", 0), ("no", 1), ("no", 0)]:
+        sizes = f"garment,size,in_stock\na,S,{stock and 'yes'}\na,M,{stock}"
+        assert (
+            runner.refresh(garments="garment,category,in_stock\na,dress,yes", sizes=sizes).figures["changed"]
+            == changed
+        )
+    assert runner.sql(STOCK) == [(["M", "S"], []), (["S"], ["sizes_in_stock"])]

@@ -1,5 +1,8 @@
+from random import Random
+
 import pytest
 
+from warehouse.identity.matching import MAX_PER_CELL, Description, PeopleIndex
 from warehouse.records import Garment, Person, Snapshot, Wear, model_key
 
 EMMA = (174, 81, 64, 91)
@@ -103,3 +106,11 @@ def test_a_file_may_refer_to_another_sources_records_by_id_or_by_key(runner):
     assert runner.sql("SELECT * EXCLUDE source FROM catalogue_rejects") == [
         ("judgements.csv, row 3", "worse", "green", "there is no such garment")
     ]
+
+
+def test_a_description_is_compared_with_a_bounded_number_of_its_namesakes():
+    random, index = Random(0), PeopleIndex()
+    for number in range(3000):
+        person = Person(str(number), "Emma", random.uniform(170, 180))
+        index.add(last := Description(str(number), "shop", person, False, True, False), str(number))
+    assert 0 < len(list(index.namesakes_near(last))) <= 3 * MAX_PER_CELL
