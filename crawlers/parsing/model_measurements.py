@@ -151,6 +151,8 @@ def _labelled_values(text: str) -> Iterator[tuple[str, str]]:
             yield "weight", alone
         elif re.fullmatch(_BRA, alone):
             yield "bra", alone
+        elif re.fullmatch(r"\d[.,]\d", alone):  # with no label or unit, 1.5 is more likely a rating
+            continue
         elif re.match(HEIGHT, alone, re.I) or re.search(rf"{re.escape(alone)} tall", text, re.I):
             yield "height", alone
 

@@ -21,6 +21,7 @@ from warehouse.records import Person, model_key
 Span = tuple[int, int]
 
 _MALE = re.compile(r"\b(?:he(?:'s| is| has| wears| stands| measures| usually)|his|male|men'?s model)\b", re.I)
+_CHILD_MODEL = re.compile(r"\b(?:child|kid|teen|junior)(?:'?s)? model", re.I)
 _FEMALE = re.compile(r"\b(?:she|her|female|bust|bra)\b", re.I)
 _TALL_MAN_CM = 184  # above nearly every female model, and below most male ones
 _JOINT = r"(?:[,;|–—-]|\band|\bwhile)"  # what joined a note to the rest of its sentence
@@ -140,9 +141,12 @@ def _notes_and_spans(source: str, vocabulary: Vocabulary) -> list[tuple[ModelNot
         words = english.text[passage.start : passage.end]
         facts = read_measurements(words.replace("\n", " ; "))
         age = min(stated_ages(words, date.today().year), default=None)
+        age = ADULT_YEARS - 1 if _CHILD_MODEL.search(words) else age  # at most; such a note is never kept
         facts |= {key: value for key, value in (("name", passage.name), ("age", age)) if value is not None}
         is_heading = "model" in words.lower()
-        if not (facts or is_heading) or (not passage.certain and len(facts.keys() - {"name"}) < 2):
+        if not (facts or is_heading) or (
+            not passage.certain and len(facts.keys() - {"name", "weight_kg"}) < 2
+        ):
             continue
         namesakes = [model for model in models if passage.name and model[0].get("name") == passage.name]
         agreeing = (m for m in namesakes + latest if all(m[0].get(k, v) == v for k, v in facts.items()))

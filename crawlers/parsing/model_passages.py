@@ -63,7 +63,7 @@ _ABOUT_THE_GARMENT = re.compile(  # "dress measures", "length 104cm", "laid flat
     rf"(?:has an? [\d.]+\S* )?(?:bust|chest|waist|hips?)\b)"
     rf"|\b(?:garment|product|item)s?\W*$|\b(?:which|that|it) (?:measures|has)"
     rf"|\b(?:length|long|hem|sleeve|rise|width)\b(?:(?!size)\D){{0,30}}{_AMOUNT}|\blength\W*(?:\d|$)"
-    rf"|{_AMOUNT} (?:long|in length|length|from)\b|\b(?:laid|lying|lay|measured) flat|\bflat measure"
+    rf"|{_AMOUNT} (?:of )?(?:long|in length|length|from)\b|\b(?:laid|lying|lay|measured) flat|\bflat measure"
     r"|\bsize (?:guide|chart)|\b(?:to fit|fits|suits)\b|\bsize \w+\W+(?:measure\w*|has)\b"
     r"|\bmeasurements?\W+(?:are )?(?:for|of|from|in|taken|based|shown|size)\b(?! "
     r"(?:the |our )?model| cm| inch)",
@@ -91,7 +91,8 @@ _MAY_HAVE_A_NOTE = re.compile(  # a cheap test that spares most texts the patter
 _MAY_OPEN_A_NOTE = re.compile(rf"{_MAY_HAVE_A_NOTE.pattern}|measurem|size", re.I)
 _ENDS_IN_MODEL = re.compile(r"model\W{0,9}$", re.I)  # "Our model:", before her name
 _LEAD_IN = re.compile(  # the words before a cue that belong to the note: "Please note that our curve"
-    rf"\b(?:(?:{_CLOTHES}|please|note|nb|that|our|the|this|an?|about|on|for|reference|is|as|here|fit|size|"
+    rf"\b(?:(?:th(?:e|is) (?:{_CLOTHES})|{_AGE}|please|"
+    r"child|kid|teen|junior|note|nb|that|our|the|this|an?|about|on|for|reference|is|as|here|fit|size|"
     r"sizing|curve|plus|petite|tall|studio|house|female|male|lovely|first|second|other|in|photo|"
     r"picture)\W{1,3})+$",
     re.I,
@@ -102,6 +103,9 @@ _OF_THE_MODEL = re.compile(  # a phrase that is part of the note: "who is 175cm"
     r"|\d\w? (?:bust|chest|waist|hip)",
     re.I,
 )
+_TO_CLOSING_BRACKET = re.compile(
+    r"(?:[^()]|\([^()]*\))*(?=\))"
+)  # the note in "Slip (worn in size 8) in silk"
 _GARMENT_TAIL = re.compile(r"(?<=\w) (?:with|featuring|features|made|cut|finished) .*", re.I)
 _MAX_HEADING_WORDS = 4  # as in "About our studio model"
 _MAX_PHRASE_CHARACTERS = 600  # longer text is not a sentence, and the rest of it is not scanned
@@ -134,7 +138,7 @@ def find_passages(text: str) -> list[Passage]:
     current: Passage | None = None
     phrases = list(_phrases(text)) if _MAY_HAVE_A_NOTE.search(text.lower()) else []
     for at, phrase in enumerate(phrases):
-        following = text[slice(*phrases[at + 1][:2])] if at + 1 < len(phrases) else ""
+        following = _continuation(text, phrase, phrases[at + 1]) if at + 1 < len(phrases) else ""
         if not (current or _MAY_OPEN_A_NOTE.search(text, *phrase[:2]) or _FOLLOWS_A_NAME.match(following)):
             continue
         if opened := _open(text, phrase, following, current):
@@ -157,7 +161,10 @@ def spans_about_the_model(text: str, passage: Passage) -> list[tuple[int, int]]:
     """The passage without its words about the garment, as in "Shown in size 10, with pockets"."""
     spans: list[tuple[int, int]] = []
     adjoins = False
-    for phrase in _phrases(text[passage.start : passage.end]):
+    whole = text[passage.start : passage.end]
+    if text[passage.start - 1 : passage.start] == "(" and (bracketed := _TO_CLOSING_BRACKET.match(whole)):
+        whole = bracketed[0]
+    for phrase in _phrases(whole):
         start, end = passage.start + phrase.start, passage.start + phrase.end
         words = text[start:end]
         is_note = not spans or _ONLY_MEASUREMENTS.fullmatch(words) or _OF_THE_MODEL.search(words)
@@ -179,6 +186,13 @@ def _phrases(text: str) -> Iterator[_Phrase]:
         start, starts_sentence = gap.end(), starts_sentence or bool(gap["stop"])
     if start < len(text):
         yield _Phrase(start, min(len(text), start + _MAX_PHRASE_CHARACTERS), starts_sentence)
+
+
+def _continuation(text: str, phrase: _Phrase, following: _Phrase) -> str:
+    """The next phrase, unless it starts afresh. The "Lined" of "Lined. Our model is" is not a name."""
+    words = text[following.start : following.end]
+    is_afresh = text[phrase.end] in ".!?" or (following.starts_sentence and _MODEL_WORD.search(words))
+    return "" if is_afresh else words
 
 
 def _open(text: str, phrase: _Phrase, following: str, current: Passage | None) -> Passage | None:

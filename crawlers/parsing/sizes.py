@@ -11,6 +11,7 @@ from crawlers.parsing.vocabulary import BUILT_IN
 from warehouse.records import Basis, Reject, Size
 
 ONE_SIZE = "One Size"
+_MAX_LABEL_CHARACTERS = 100  # the rest of a longer text is not read
 
 _SYSTEM = r"US|UK|AU|EU|FR|IT|JP"
 _WORDS = {"EXTRA[ -]?": "X", "SMALL": "S", "MEDIUM|MED": "M", "LARGE": "L"}
@@ -67,7 +68,7 @@ class SizeLabel:
 
 @cache
 def read_size(text: str) -> SizeLabel:
-    label = BUILT_IN.translate("sizes", plain(text)).upper().strip()
+    label = BUILT_IN.translate("sizes", plain(text)[:_MAX_LABEL_CHARACTERS]).upper().strip()
     if re.fullmatch(r"ONE[ -]?SIZE.*|O/?S(FA|FM)?|FREE[ -]?SIZE", label):
         return SizeLabel(ONE_SIZE)
     label = re.sub(r"\bSIZE:? ?", "", label).strip()

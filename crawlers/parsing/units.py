@@ -43,6 +43,7 @@ _RESTATED = re.compile(
     r"[()\[\]|=]|\bor\b|/(?<!\b[12357]/)|(?<!\b[12357])/|/(?![2348](?!\d))"
 )  # 5'8" / 173cm
 _ABOUT = re.compile(r"\b(?:approx(?:imately)?|about|around|ca|tall)\b\.?|[~\u2248]")
+_MAX_CHARACTERS = 100  # of one quantity, however it is spelled
 _CUPS = r"AA|DDD|DD|FF|GG|HH|JJ|[A-K]"
 
 
@@ -115,7 +116,9 @@ def parse_range(text: str, unit: str = "cm") -> tuple[float, float]:
 
 def parse_bra(text: str) -> tuple[int, str | None]:
     """The band in US and UK inches, and the cup, from `34C`, `75 B` (European) or `12DD` (AU)."""
-    match = re.match(rf"(?:(US|UK|EU|FR|AU) ?)?(\d+) ?-?({_CUPS})?(?![A-Z\d.,])", plain(text).upper())
+    match = re.match(
+        rf"(?:(US|UK|EU|FR|AU) ?)?(\d+) ?-?({_CUPS})?(?![A-Z\d.,])", plain(text)[:_MAX_CHARACTERS].upper()
+    )
     if match:
         band, cup = int(match[2]), match[3]
         if match[1] == "FR" or re.search(r"\bFR\b", text.upper()):
@@ -131,6 +134,8 @@ def parse_bra(text: str) -> tuple[int, str | None]:
 
 def _metric_statement(text: str) -> str:
     """Of a quantity given in two units, as in `5'8" (173 cm)`, the metric one, which is less rounded."""
+    if len(plain(text)) > _MAX_CHARACTERS:
+        raise UnitError(f"'{plain(text)[:40]}...' is too long to be a measurement")
     parts = [part.strip(" .") for part in _RESTATED.split(_ABOUT.sub("", plain(text).lower()))]
     statements = [part for part in parts if part]
     if len(statements) == 2 and unit_named(statements[1]):

@@ -1,169 +1,155 @@
-"""Reading a page's tables: size charts either way round, and tables of models."""
+"""Finding a product's own size chart among a page's tables, and the tables that list models."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
-from lxml import etree
-
+from crawlers.parsing.audience import are_child_sizes, audience_in
 from crawlers.parsing.options import is_size
-from crawlers.parsing.pages.document import Document, Element, text_of
-from crawlers.parsing.sizes import birdsnest_chart, chart_cell, size_label
-from crawlers.parsing.units import CM_PER, UnitError, parse_range
+from crawlers.parsing.pages.chart_cells import Chart, read_chart, typed_grid
+from crawlers.parsing.pages.document import Document, Element
+from crawlers.parsing.pages.grids import (
+    TABLES,
+    Grid,
+    context_of,
+    grid_of,
+    guide_text,
+    headings_of,
+    transposed,
+)
+from crawlers.parsing.pages.product import Product, Rules
+from crawlers.parsing.sizes import birdsnest_chart, size_label
+from crawlers.parsing.vocabulary import Vocabulary
 from warehouse.records import Basis, Reject, Size
 
-Grid = tuple[tuple[str, ...], ...]
-
-_GIRTH = re.compile(r"bust|chest|waist|hip|pit to pit", re.I)
-_GARMENT_ONLY = re.compile(r"length|sleeve|hem|shoulder|rise|pit to pit|width", re.I)
-_DIMENSION = re.compile(rf"{_GIRTH.pattern}|{_GARMENT_ONLY.pattern}|inseam|inside leg|thigh", re.I)
-_HALVED = re.compile(r"half|1/2|½|pit to pit|width|across", re.I)
-_INCHES = re.compile(r"\binch(es)?\b|[(\[]\s*(ins?|\")\.?\s*[)\]]|\bin\.?$|[\"″]$", re.I)
-_CENTIMETRES = re.compile(r"\bcms?\b|centimet", re.I)
-_OF_THE_GARMENT = re.compile(
-    r"(garment|product|item|actual|finished) (measure|dimension|size)|\bflat\b", re.I
-)
-_OF_THE_BODY = re.compile(r"\bbody\b|to fit|\byour\b", re.I)
-_SCRIPT = re.compile(r"\bvar\s+measurements\s*=\s*(?=\{)")
-_TITLES = etree.XPath("caption | descendant::tr[not(*[2])]")
-_BEFORE = etree.XPath("ancestor-or-self::*[position() < 4]/preceding-sibling::*[1][not(.//tr)]")
-_MAX_GRID = 40  # rows or columns; no chart has more
-_MIN_GIRTH_CM = 55  # a chart whose smaller girths are under this is in inches, or measured across
-_CONTEXT_CHARACTERS = 200
+_SCRIPT = re.compile(r"\bvar\s{1,9}measurements\s{0,9}=\s{0,9}(?=\{)")
+_NUMBER_RANGE = re.compile(r"(\d\d?) ?[-–/] ?(\d\d?)")  # a row for sizes "0-2"
+_MAX_TABLES = 100  # on a page
 
 
-@dataclass(frozen=True)
-class _Chart:
-    labels: tuple[tuple[str, ...], ...]  # each size system's names for the rows
-    cells: tuple[tuple[int, Size], ...]  # with their rows
-    faults: tuple[tuple[str, str, str], ...]  # field, value, reason
-    in_inches: bool
+class _Candidate(NamedTuple):
+    chart: Chart
+    audience: str | None
+    category: str | None
+    covers: list[list[str]]  # for each row, the sizes on offer that it is for
 
 
-def take_tables(
-    document: Document, within: list[Element], offered: set[str]
-) -> tuple[list[Size], list[Reject], list[str]]:
-    """The chart's cells, those that cannot be right, and a note for each row of a table of models.
+def add_chart(product: Product, document: Document, within: list[Element], rules: Rules) -> list[str]:
+    """Give the product its chart, and return a model note for each row of any table of models.
 
     The tables that were read are emptied, so that no garment's measurement is later taken for a model's.
     """
-    charts, notes = [], []
-    for table in [table for block in within for table in block.iter("table")]:
-        grid, context = _grid(table), _context(table)
-        rows = _model_rows(grid, context)
-        chart = None if rows else _chart(grid, context)
+    vocabulary, notes, found = rules.vocabulary, [], []
+    for table in [table for block in within for table in TABLES(block)][:_MAX_TABLES]:
+        grid, context = grid_of(table), context_of(table)
+        rows = _model_rows(grid, context, vocabulary)
+        chart = None if rows or not grid else read_chart(grid, context, guide_text(table), vocabulary)
+        found += [(chart, headings_of(table, context))] if chart else []
+        notes += rows
         if rows or chart:
             table.clear(keep_tail=True)
-            notes += rows
-            charts += [chart] if chart else []
-    cells: dict[tuple[str, str | None, Basis], Size] = {}
-    rejects = []
-    for chart in sorted(charts, key=lambda chart: chart.in_inches):  # centimetres are the less rounded
-        labels = max(chart.labels, key=lambda labels: len(offered.intersection(map(size_label, labels))))
-        for row, cell in chart.cells:
-            key = size_label(labels[row]), cell.dimension, cell.basis
-            cells.setdefault(key, cell if cell.size == labels[row] else replace(cell, size=labels[row]))
-        rejects += [Reject(document.url, *fault) for fault in chart.faults]
-    if not cells and "measurements" in document.source and (script := _SCRIPT.search(document.source)):
-        return *birdsnest_chart("", document.source[script.end() :], document.url), notes
-    return list(cells.values()), rejects, notes
+    if not found and (
+        chart := read_chart(typed_grid(product.description or "", vocabulary), "", "", vocabulary)
+    ):
+        found = [(chart, [])]
+    offered = list(dict.fromkeys(variant.size for variant in product.variants if variant.size))
+    candidates = [_candidate(chart, headings, offered, rules) for chart, headings in found]
+    _merge(product, _own_charts(candidates, product), document.url)
+    if (
+        not product.chart
+        and "measurements" in document.source
+        and (script := _SCRIPT.search(document.source))
+    ):
+        product.chart, rejects = birdsnest_chart("", document.source[script.end() :], document.url)
+        product.rejects += rejects
+    return notes
 
 
-def _grid(table: Element) -> Grid:
-    rows = [
-        tuple([text_of(cell) if len(cell) else (cell.text or "").strip() for cell in row])
-        for row in table.iter("tr")
+def _candidate(chart: Chart, headings: list[str], offered: list[str], rules: Rules) -> _Candidate:
+    """A chart with whom and what it is for, and its rows matched by the size column that fits best."""
+    is_for_children = are_child_sizes(chart.labels[0], rules.vocabulary)
+    named = filter(None, (audience_in(heading, rules.vocabulary) for heading in headings))
+    audience = "children" if is_for_children else next(named, None)
+    by_column = [
+        [[size for size in offered if _covers(label, system, size)] for label in labels]
+        for labels, system in zip(chart.labels, chart.systems, strict=True)
     ]
-    width = max(map(len, rows), default=0)
-    if max(width, len(rows)) > _MAX_GRID:
-        return ()
-    return tuple(row for row in rows if len(row) == width > 1)  # the others are titles and footnotes
+    covers = max(by_column, key=lambda rows: len({size for row in rows for size in row}))
+    # Each word is taken as an alternative, so that a row of tabs such as "Dresses Pants" names no category.
+    category = rules.categories.of([", ".join(heading.split()) for heading in headings], "")
+    if any(covers):  # rows that are not on offer take their labels from the same column, unless it has ranges
+        labels = chart.labels[by_column.index(covers)]
+        chart = chart if any(len(row) > 1 for row in covers) else replace(chart, labels=(labels,))
+    return _Candidate(chart, audience, category, covers)
 
 
-def _context(table: Element) -> str:
-    """What introduces a table: its caption, its title row, or the text just before it."""
-    titles = _TITLES(table) or _BEFORE(table)[-1:]
-    return " ".join(map(text_of, titles))[-_CONTEXT_CHARACTERS:]
+@lru_cache(maxsize=8192)
+def _covers(label: str, system: str, size: str) -> bool:
+    """Whether the row `label` is for a size: "M" for "Medium" or "M 40/42", and "0-2" for "0" and "2"."""
+    if size_label(label) == size_label(size) or (
+        system and size_label(f"{system} {label}") == size_label(size)
+    ):
+        return True
+    if (ends := _NUMBER_RANGE.fullmatch(label)) and re.fullmatch(r"0|[1-9]\d?", size):
+        return int(ends[1]) <= int(size) <= int(ends[2])
+    return label.isalpha() and re.match(rf"{re.escape(label)} \(?\d", size) is not None
 
 
-def _transposed(grid: Grid) -> Grid:
-    return tuple(zip(*grid, strict=True))
+def _own_charts(candidates: list[_Candidate], product: Product) -> list[_Candidate]:
+    """The charts that may be the product's. A size guide often has one for each department and category."""
+    audience = product.audience or "women"
+    adults = (None, "unisex", audience) if audience != "unisex" else (None, "unisex", "women")
+    left = [
+        each
+        for each in candidates
+        if each.audience in adults or (audience, each.audience) == ("unisex", "men")
+    ]
+    other_girth = "bust" if audience == "men" else "chest"
+    preferences: list[Callable[[_Candidate], bool]] = [
+        lambda each: any(each.covers),
+        lambda each: each.audience != "men" or audience == "men",
+        lambda each: each.category in (None, product.category),
+    ]
+    for is_preferred in preferences:
+        left = list(filter(is_preferred, left)) or left
+    # Unlabelled charts for men and women differ in whether they say chest or bust.
+    own_girth = [each for each in left if other_girth not in each.chart.headings]
+    has_own = any(re.search("bust|chest", each.chart.headings) for each in own_girth)
+    return own_girth if has_own else left
+
+
+def _merge(product: Product, candidates: list[_Candidate], url: str) -> None:
+    """Add the charts' cells to the markup's. The first value for a size and dimension is kept."""
+    cells: dict[tuple[str, str | None, Basis], Size] = {}
+    for cell in product.chart:
+        cells.setdefault((size_label(cell.size), cell.dimension, cell.basis), cell)
+    # Centimetres are less rounded than inches.
+    for chart, _, _, covers in sorted(candidates, key=lambda each: each.chart.in_inches):
+        for row, cell in chart.cells:
+            label = chart.labels[0][row]
+            same = [label] if any(size_label(size) == size_label(label) for size in covers[row]) else []
+            for size in same or covers[row] or filter(None, [label]):
+                cells.setdefault((size_label(size), cell.dimension, cell.basis), replace(cell, size=size))
+                if size != label:
+                    product.chart_rows.setdefault(size, label)
+        product.rejects += [Reject(url, *fault) for fault in chart.faults]
+    product.chart = list(cells.values())
 
 
 @lru_cache(maxsize=256)
-def _model_rows(grid: Grid, context: str) -> list[str]:
-    for header, *rows in (grid, _transposed(grid)) if len(grid) > 1 else ():
-        first = header[0].lower().strip(" :")
-        of_models = first.startswith("model") or (first in {"name", ""} or "model" in context.lower())
-        if of_models and len(header) > 2 and "height" in " ".join(header).lower() and not is_size(rows[0][0]):
+def _model_rows(grid: Grid, context: str, vocabulary: Vocabulary) -> list[str]:
+    """A table of models as one note for each, such as "Model: Ava\\nHeight: 175cm"."""
+    for header, *rows in (grid, transposed(grid)) if len(grid) > 1 else ():
+        english = vocabulary.translate(("notes", "measurements"), " | ".join(header))
+        first = english.partition("|")[0].strip(" :")
+        of_models = first.startswith("model") or first in {"name", ""} or "model" in context.lower()
+        if of_models and len(header) > 2 and "height" in english and not is_size(rows[0][0], vocabulary):
             named = first in {"model", "models", "model name", "name", ""}
-            return [
-                f"Model: {row[0] if named else ''}\n"
-                + "\n".join(
-                    f"{label.strip(' :')}: {value}"
-                    for label, value in list(zip(header, row, strict=True))[named:]
-                )
-                for row in rows
-            ]
+            lines = (
+                [f"{a.strip(' :')}: {b}" for a, b in zip(header, row, strict=True)][named:] for row in rows
+            )
+            titles = (f"Model: {row[0] if named else ''}" for row in rows)
+            return ["\n".join([title, *facts]) for title, facts in zip(titles, lines, strict=True)]
     return []
-
-
-@lru_cache(maxsize=1024)  # a brand's products share a few charts
-def _chart(grid: Grid, context: str) -> _Chart | None:
-    for header, *rows in (grid, _transposed(grid)) if len(grid) > 1 else ():
-        measured = [at for at, heading in enumerate(header) if _DIMENSION.search(heading)]
-        systems = [
-            at for at in range(len(header)) if at not in measured and _names_sizes(header[at], rows, at)
-        ]
-        is_one_model = len(rows) == 1 and re.search(r"(?i)height|model", " ".join(header))
-        if measured and systems and not is_one_model:
-            labels = tuple(tuple(row[at] for row in rows) for at in systems)
-            return _read_cells(header, rows, measured, labels, context)
-    return None
-
-
-def _names_sizes(heading: str, rows: list[tuple[str, ...]], at: int) -> bool:
-    return "size" in heading.lower() or 2 * sum(is_size(row[at]) for row in rows) > len(rows)
-
-
-def _read_cells(
-    header: tuple[str, ...],
-    rows: list[tuple[str, ...]],
-    measured: list[int],
-    labels: tuple[tuple[str, ...], ...],
-    context: str,
-) -> _Chart:
-    context = f"{context} {header[0]}"
-    girths = [at for at in measured if _GIRTH.search(header[at]) and "hem" not in header[at].lower()]
-    numbers = [
-        number for row in rows for at in girths or measured for number in re.findall(r"\d+", row[at])[:1]
-    ]
-    low = sorted(map(int, numbers))[len(numbers) // 4] if numbers else _MIN_GIRTH_CM
-    flat = "flat" in context.lower()
-    halved = any(_HALVED.search(header[at]) for at in girths)
-    stated = _unit(context) or _unit(header[measured[0]]) or _unit(rows[0][measured[0]])
-    unit = stated or ("in" if low < _MIN_GIRTH_CM / (2 if flat or halved else 1) else "cm")
-    across = low * CM_PER[unit] < _MIN_GIRTH_CM  # some shops lay a garment flat and still give its girth
-    basis: Basis = "garment" if _GARMENT_ONLY.search(" ".join(header)) else "body"
-    if bool(_OF_THE_GARMENT.search(context)) != bool(_OF_THE_BODY.search(context)):
-        basis = "garment" if _OF_THE_GARMENT.search(context) else "body"
-    cells, faults = [], []
-    for at in sorted(measured, key=lambda at: _unit(header[at]) == "in"):
-        heading, own_unit = re.sub("(?i)pit to pit", "bust", header[at]), _unit(header[at]) or unit
-        for place, row in enumerate(rows):
-            if not (labels[0][place] and re.search(r"\d", row[at])):
-                continue
-            try:
-                text = row[at].replace("\n", " / ")
-                if at in girths and (_HALVED.search(header[at]) or (flat and across)):
-                    text = "{:.2f}-{:.2f}cm".format(*(2 * end for end in parse_range(text, own_unit)))
-                cells.append((place, chart_cell("", labels[0][place], heading, text, own_unit, basis)))
-            except UnitError as error:
-                faults.append((f"{header[at]} of size {labels[0][place]}", row[at], str(error)))
-    return _Chart(labels, tuple(cells), tuple(faults), unit == "in")
-
-
-def _unit(text: str) -> str | None:
-    """The unit that a heading names, unless it names both."""
-    inches, centimetres = bool(_INCHES.search(text)), bool(_CENTIMETRES.search(text))
-    return None if inches == centimetres else "in" if inches else "cm"

@@ -27,7 +27,7 @@ _VISIBLE = etree.XSLT(
     )
 )
 # \ue000 marks the end of an inline element. It becomes a space before a word, but not before punctuation.
-_INLINE_END = re.compile("\ue000+(?=[^\\W_])")
+_INLINE_END = re.compile("\ue000(?=[^\\W_])")
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
 _PLAIN = re.compile(r"(https?://[a-z\d.-]+(?::\d+)?)?(?:/[\w%~-][\w%~.-]*)+/?", re.A)
 _UNSTORABLE = re.compile(r"\\u(?:0000|d[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\u)d[c-f]..)", re.I)
@@ -36,9 +36,14 @@ LONGEST_URL = 2083
 
 class Document:
     def __init__(self, body: bytes, url: str, content_type: str = "") -> None:
-        self.source: str = _storable(html_to_unicode(content_type, body)[1])
+        self.source: str = storable(html_to_unicode(content_type, body)[1])
         self.root = fragment(self.source)
-        self.url = self._base = url
+        stated = self.root.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
+        self.stated_url: str = next(
+            (each.strip() for each in stated if re.match(r"\s*https?://\w", each)), ""
+        )
+        # A saved page has no address, so it takes the one that it states, and reads as it would in a crawl.
+        self.url = self._base = url = url or absolute("", self.stated_url) or ""
         base = self.root.find("head/base[@href]")
         if base is not None:
             self._base = absolute(url, base.get("href", "")) or url
@@ -70,10 +75,10 @@ class Document:
 
 
 def read_json(body: bytes) -> Any:
-    return json.loads(_storable(body.decode("utf-8-sig")))
+    return json.loads(storable(body.decode("utf-8-sig")))
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     """Replace JSON escapes of NUL and of lone surrogates, which Parquet and DuckDB cannot store."""
     return _UNSTORABLE.sub(r"\\ufffd", text)
 

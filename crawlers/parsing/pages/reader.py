@@ -8,9 +8,11 @@ from crawlers.parsing.audience import audience_of
 from crawlers.parsing.categories import EXCLUDED
 from crawlers.parsing.model_notes import adult_women, strip_model_notes
 from crawlers.parsing.pages.addresses import page_key, site_of
-from crawlers.parsing.pages.charts import take_tables
+from crawlers.parsing.pages.charts import add_chart
 from crawlers.parsing.pages.document import Document, Element, prose_of, text_of
+from crawlers.parsing.pages.embedded import read_embedded
 from crawlers.parsing.pages.markup import read_markup
+from crawlers.parsing.pages.pickers import read_picker
 from crawlers.parsing.pages.pictures import (
     describe_pictures,
     merge_pictures,
@@ -19,13 +21,18 @@ from crawlers.parsing.pages.pictures import (
 )
 from crawlers.parsing.pages.product import Product, Rules, price_of
 from crawlers.parsing.pages.regions import Regions, find_regions
+from crawlers.parsing.pages.sections import (
+    audience_in_address,
+    audience_in_meta,
+    section_crumbs,
+    visible_crumbs,
+)
 from crawlers.parsing.pages.shopify import read_listed
 from crawlers.parsing.pages.variants import add_offers, add_sizes, keep_own_colourways
 from crawlers.parsing.pages.wearers import find_wearers
-from crawlers.parsing.sizes import size_label
 from crawlers.parsing.vocabulary import Vocabulary
 
-_MAX_BASKET_ELEMENTS = 2  # a product's form and its button; a listing has one for each card
+_MAX_BASKETS = 2  # the main control and a sticky copy of it; a listing has one for each card
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,8 @@ class _Selected:
 
 def read_page(document: Document, rules: Rules) -> Product:
     """Read the page's product. The document's tree is modified, so it cannot be read again."""
-    marked, crumbs = read_markup(document)
+    vocabulary = rules.vocabulary
+    marked, crumbs, rejects = read_markup(document, vocabulary)
     product = marked or Product(document.url)
     meta = _meta(document)
     selected = _Selected(
@@ -63,20 +71,28 @@ def read_page(document: Document, rules: Rules) -> Product:
     product.url, product.name = _canonical(document), named or _title(document, meta)
     product.brand = selected.line("brand", product.brand) or meta.get("product:brand") or meta.get("og:brand")
     product.sku = selected.line("sku", product.sku) or meta.get("product:retailer_item_id")
+    embedded = read_embedded(document, product, vocabulary)
+    product.tags, product.rejects = embedded.tags, rejects
+    product.audience = product.audience or audience_in_meta(meta, vocabulary) or embedded.audience
 
     regions = find_regions(document.root)
-    sections = [*selected.texts("category")[::-1], *product.sections, *(crumbs or _crumbs(regions))]
-    product.sections = [each for each in sections if each.casefold() != (product.name or "").casefold()]
+    crumbs = section_crumbs(crumbs or visible_crumbs(regions), product, rules.categories)
+    stated = [*selected.texts("category")[::-1], *product.sections, *embedded.sections]
+    product.sections = list(
+        dict.fromkeys([*(each for each in stated if each and each != product.name), *crumbs])
+    )
     lines = selected.texts("description", product.description) or map(prose_of, regions["description"][:1])
     product.description = "\n".join(lines) or meta.get("og:description") or meta.get("description")
 
     priced = price_of(product.variants)[0] and "price" not in rules.own
-    add_sizes(product, document, selected.elements("sizes") or regions["sizes"])
-    add_offers(product, [] if priced else selected.texts("price"), meta, regions)
+    pickers = selected.elements("sizes")
+    picker = read_picker(pickers or [document.root], vocabulary, certain=bool(pickers))
+    add_sizes(product, embedded, picker, picker_is_selected=bool(selected.own.get("sizes")))
+    add_offers(product, [] if priced else selected.texts("price"), meta, regions, vocabulary)
     if colour := selected.line("colour") or meta.get("product:color"):
         product.variants = [replace(each, colour=each.colour or colour) for each in product.variants]
     sold = named or meta.get("og:type", "").endswith(("product", "product.item"))
-    sold = sold or 0 < len(regions["basket"]) <= _MAX_BASKET_ELEMENTS
+    sold = sold or _sells_one_product(regions)
     product.for_sale = bool(marked or (sold and price_of(product.variants)[0]))
 
     gallery = pictures_in(document, selected.found("images"))
@@ -112,21 +128,30 @@ def _read_text(
     """Add the category and the audience, and what is read from tables and free text."""
     vocabulary, name = rules.vocabulary, product.name or ""
     sizes = [variant.size for variant in product.variants if variant.size]
-    category = rules.categories.decide(product.sections, name, product.tags)
+    category = rules.categories.decide(product.sections, name.removeprefix(f"{product.brand} "), product.tags)
     product.is_excluded = category == EXCLUDED
     product.category = None if product.is_excluded else category
     # A dress whose gender column says "male" is a slip in the feed.
     stated = None if (product.audience, category) == ("men", "dress") else product.audience
     product.audience = audience_of(product.sections, name, product.tags, sizes, vocabulary, stated)
 
-    blocks = selected.elements("size_chart") or [document.root]
-    product.chart, rejects, rows = take_tables(document, blocks, set(map(size_label, sizes)))
-    product.rejects += rejects
+    product.audience = product.audience or audience_in_address(document, vocabulary)
+
+    blocks = selected.elements("size_chart") or [document.root, *regions["footer"]]
+    rows = add_chart(product, document, blocks, rules)
     _add_models(product, document, rows, selected.elements("models"), regions, vocabulary)
+    if not product.audience and _is_womenswear(product, sizes):
+        product.audience = "women"
     product.description = strip_model_notes(product.description or "", vocabulary) or None
     for variant in product.variants:
         variant.currency = variant.currency or rules.currency
     return product
+
+
+def _is_womenswear(product: Product, sizes: list[str]) -> bool:
+    """With no word on the audience: a woman models it, or it is a dress or skirt in adults' sizes."""
+    is_worn_by_a_woman = any(model.gender == "female" for model in product.models)
+    return is_worn_by_a_woman or (bool(sizes) and product.category in ("dress", "skirt"))
 
 
 def _add_models(
@@ -159,6 +184,13 @@ def _add_models(
         ]
 
 
+def _sells_one_product(regions: Regions) -> bool:
+    """Whether the page has a few add-to-basket controls. A wrapper or a label of one does not count."""
+    named = set(regions["basket"])
+    controls = [each for each in named if each.tag in ("form", "button", "input", "a")] or list(named)
+    return 0 < sum(set(controls).isdisjoint(each.iterancestors()) for each in controls[:20]) <= _MAX_BASKETS
+
+
 def _meta(document: Document) -> dict[str, str]:
     meta: dict[str, str] = {}
     for tag in document.root.iter("meta"):
@@ -181,10 +213,3 @@ def _canonical(document: Document) -> str:
     url = next((document.link(link.get("href")) for link in links), None) or ""
     trusted = url.startswith("http") and page_key(url) != "/" and site_of(document.url) in (site_of(url), "")
     return url if trusted else document.url
-
-
-def _crumbs(regions: Regions) -> list[str]:
-    for block in regions["crumbs"]:
-        links = [text_of(link) for link in block.iter("a")]
-        return [text for text in reversed(links or re.split(r"\s*[\n>/›»]\s*", text_of(block))) if text]
-    return []

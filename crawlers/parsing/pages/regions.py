@@ -14,17 +14,19 @@ _ROLES = {
     "elsewhere": r"^(?:nav|footer) |related|recommend|up-?sell|cross-?sell|recently|also-?(?:like|bought)|"
     r"you-?may|(?:complete|shop)-?the-?look|(?<!p)review|testimonial|comments|newsletter|cookie|"
     r"mini-?cart|mega-?menu",
-    "ignored": r"^(?:del|s|strike) |(?:old|was|compare|original|rrp)[\w-]*price|"
-    r"price[\w-]*(?:old|was|compare)",
+    "ignored": r"^(?:del|s|strike) |(?:old|was|compare|original|rrp)[\w-]{0,30}price|"
+    r"price[\w-]{0,30}(?:old|was|compare)",
     "model": r"^figure |model",
     "gallery": r"gallery|product-*(?:image|photo|media|picture|slide)|main-*(?:image|photo)|"
     r"\b(?:photos|images)\b",
     "description": r"description",
     "price": r"price",
-    "sizes": r"^select .*size|sizes\b|size-*(?:select|option|picker|list|button)",
     "basket": r"add-*to-*(?:cart|bag|basket)|cart/add",
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}
+# Names that mention a role without having it: "has-reviews", "size-recommendation".
+_STATE = re.compile(r"(?<![a-z])(?:has|with|no|without|show|hide)-[\w-]+|size-*recommend\w*")
+_MAX_NAME_CHARACTERS = 300
 _NAMED = etree.XPath("body/descendant::*[@*]")
 _TAGS_WITH_A_ROLE = ("nav", "footer", "figure", "del", "s", "strike")
 
@@ -45,7 +47,11 @@ def find_regions(root: Element) -> Regions:
     for role in regions.keys() - {"crumbs", "elsewhere"}:
         barred = cut.union(regions["ignored"]) if role == "price" else cut
         regions[role] = [element for element in regions[role] if barred.isdisjoint(element.iterancestors())]
-    for element in [*regions["elsewhere"], *regions["crumbs"]]:
+    crumbs = set(regions["crumbs"])
+    outer_crumbs = [each for each in regions["crumbs"] if crumbs.isdisjoint(each.iterancestors())]
+    # A size guide's dialog is often put in the footer, so that it covers the page.
+    regions["footer"] = [each for each in regions["elsewhere"] if each.tag == "footer"]
+    for element in [*regions["elsewhere"], *outer_crumbs]:
         _detach(element)
     return regions
 
@@ -59,5 +65,6 @@ def _detach(element: Element) -> None:
 
 @lru_cache(maxsize=8192)
 def _role(*names: str | None) -> str | None:
-    text = " ".join(name or "" for name in names).lower().replace("_", "-")
+    text = " ".join(name or "" for name in names).lower().replace("_", "-")[:_MAX_NAME_CHARACTERS]
+    text = _STATE.sub("", text)
     return next((role for role, pattern in _PATTERNS.items() if pattern.search(text)), None)

@@ -1,14 +1,12 @@
 """Reading a product from Shopify's JSON: `/products.json`, or the copy that a theme puts in its page."""
 
-import json
-from contextlib import suppress
 from typing import Any
 
 from crawlers.parsing.options import variant_of
-from crawlers.parsing.pages.document import Document, absolute, without_markup
+from crawlers.parsing.pages.document import absolute, without_markup
 from crawlers.parsing.pages.offers import read_price
 from crawlers.parsing.pages.product import Picture, Product, Variant
-from crawlers.parsing.vocabulary import BUILT_IN, Vocabulary
+from crawlers.parsing.vocabulary import Vocabulary
 
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError)
 """What reading JSON of another shape raises."""
@@ -58,15 +56,3 @@ def shopify_variants(item: dict[str, Any], vocabulary: Vocabulary) -> list[Varia
         variant.sku = str(raw["sku"]) if raw.get("sku") else None
         variants.append(variant)
     return variants
-
-
-def embedded_variants(document: Document) -> list[Variant]:
-    """The variants of the page's own product, whose options the theme's schema.org markup leaves unnamed."""
-    for script in document.root.iter("script"):
-        if script.get("type") == "application/json" and '"variants"' in (script.text or ""):
-            with suppress(*MALFORMED):
-                item = json.loads(script.text)
-                item = item.get("product", item)
-                if document.url.partition("?")[0].rstrip("/").endswith(f"/{item['handle']}"):
-                    return shopify_variants(item, BUILT_IN)
-    return []

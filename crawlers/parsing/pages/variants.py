@@ -1,38 +1,85 @@
 """Completing a product's colourways, sizes, stock and prices from the page, where its markup stops short."""
 
-import re
 from dataclasses import replace
 
-from crawlers.parsing.options import is_size
-from crawlers.parsing.pages.document import Document, Element, text_of
+from crawlers.parsing.pages.document import text_of
+from crawlers.parsing.pages.embedded import Embedded
 from crawlers.parsing.pages.offers import currency_code, read_availability, read_price
 from crawlers.parsing.pages.product import Product, Variant, price_of
 from crawlers.parsing.pages.regions import Regions
-from crawlers.parsing.pages.shopify import embedded_variants
+from crawlers.parsing.sizes import size_label
+from crawlers.parsing.vocabulary import Vocabulary
 
-_STOCK_NOTE = re.compile(
-    r"\s+[-–—]\s+.*|\s*\(?(?:sold out|out of stock|unavailable|low stock|only \d).*", re.I | re.S
-)
 _PRICES_TRIED = 3  # later ones on a page are other products'
 
 
-def add_sizes(product: Product, document: Document, controls: list[Element]) -> None:
-    """Take the sizes from a Shopify theme's data, or else from the controls that choose one."""
-    variants = product.variants or [Variant()]
-    if embedded := embedded_variants(document):
-        variants = [replace(variant, currency=variants[0].currency) for variant in embedded]
-    if not any(variant.size for variant in variants) and (sizes := _offered_sizes(controls)):
-        # The controls show the stock of the colourway that the page opens on.
-        first = variants[0]
-        for_sale = any(each.in_stock is not False for each in variants if each.colour == first.colour)
-        variants = [
-            *(replace(first, size=size, in_stock=for_sale and left) for size, left in sizes.items()),
-            *(each for each in variants if each.colour != first.colour),
+def add_sizes(
+    product: Product, embedded: Embedded, picker: list[Variant], *, picker_is_selected: bool
+) -> None:
+    """Choose the fullest account of the sizes and their stock.
+
+    In order: the picker that a user's selector names, a shop platform's own JSON, the markup, any other
+    JSON that has all of the picker's sizes, and the picker. Markup often has only the selected size.
+    """
+    marked = product.variants or [Variant()]
+    in_markup, in_json, in_picker = map(_labels, (marked, embedded.variants, picker))
+    if picker_is_selected and picker:
+        product.variants = _completed(picker, marked)
+    elif embedded.is_from_platform:
+        price, currency = price_of(marked)[0], marked[0].currency
+        product.variants = [
+            replace(each, price=each.price or price, currency=currency) for each in embedded.variants
         ]
-    product.variants = variants
+    elif len(in_markup) > 1 or (in_markup and not in_markup < (in_picker or in_json)):
+        product.variants = _with_stock_of(marked, picker or embedded.variants)
+    elif in_json and in_json >= in_picker:
+        product.variants = _completed(_with_stock_of(embedded.variants, [*marked, *picker]), marked)
+    else:
+        product.variants = _completed(picker, marked) if picker else marked
 
 
-def add_offers(product: Product, selected: list[str], meta: dict[str, str], regions: Regions) -> None:
+def _labels(variants: list[Variant]) -> set[str]:
+    return {size_label(variant.size) for variant in variants if variant.size}
+
+
+def _with_stock_of(variants: list[Variant], others: list[Variant]) -> list[Variant]:
+    """Fill in unknown stock from another account of the same SKU, or of the same size in the first colour."""
+    by_sku = {each.sku: each.in_stock for each in others if each.sku}
+    by_size = {size_label(each.size): each.in_stock for each in others if each.size}
+    for variant in variants:
+        if variant.in_stock is None:
+            is_shown = variant.size and variant.colour == variants[0].colour
+            variant.in_stock = by_sku.get(
+                variant.sku or "", by_size.get(size_label(variant.size or "")) if is_shown else None
+            )
+    return variants
+
+
+def _completed(sized: list[Variant], marked: list[Variant]) -> list[Variant]:
+    """Sizes with the price of the colourway that the page opens on, followed by the other colourways."""
+    first = marked[0]
+    for_sale = any(each.in_stock is not False for each in marked if each.colour == first.colour)
+    if first.size or len({each.colour for each in sized}) > 1:
+        for_sale = True  # the markup speaks only of one size or colour
+    variants = [
+        replace(
+            each,
+            colour=each.colour or first.colour,
+            price=each.price or first.price,
+            currency=first.currency,
+            in_stock=for_sale and (first.in_stock if each.in_stock is None else each.in_stock),
+            url=first.url if each.colour in (None, first.colour) else None,
+        )
+        for each in sized
+    ]
+    if any(each.colour for each in sized):
+        return variants
+    return [*variants, *(each for each in marked if each.colour != first.colour)]
+
+
+def add_offers(
+    product: Product, selected: list[str], meta: dict[str, str], regions: Regions, vocabulary: Vocabulary
+) -> None:
     """Give the variants the price in a `selected` text, and whatever else the markup left out."""
 
     def stated(name: str) -> str:
@@ -46,11 +93,15 @@ def add_offers(product: Product, selected: list[str], meta: dict[str, str], regi
         texts = [*selected, stated("price:amount"), meta.get("price", ""), *shown]
         read = (read_price(text, currency) for text in texts)
         price, currency = next((each for each in read if each[0]), (price, currency))
+    stock = read_availability(stated("availability"), vocabulary)
+    if stock is None and (buttons := [each for each in regions["basket"] if each.tag == "button"]):
+        said = read_availability(text_of(buttons[0]), vocabulary)  # "Sold out" in place of "Add to bag"
+        stock = False if said is False else None if "disabled" in buttons[0].attrib else True
     for variant in product.variants:
         variant.price = price if selected else variant.price or price
         variant.currency = variant.currency or currency
         if variant.in_stock is None and not variant.size:
-            variant.in_stock = read_availability(stated("availability"))
+            variant.in_stock = stock
 
 
 def keep_own_colourways(product: Product, url: str) -> None:
@@ -66,16 +117,3 @@ def keep_own_colourways(product: Product, url: str) -> None:
 
 def _path(url: str) -> str:
     return url.partition("?")[0].rstrip("/")
-
-
-def _offered_sizes(controls: list[Element]) -> dict[str, bool]:
-    sizes: dict[str, bool] = {}
-    for block in controls:
-        for choice in list(block.iter("option", "button", "label", "input", "li")) or list(block) or [block]:
-            text = text_of(choice) or choice.get("value", "")
-            marks = f"{text} {choice.get('class', '')}"
-            disabled = "disabled" in choice.attrib or choice.get("aria-disabled") == "true"
-            if is_size(label := _STOCK_NOTE.sub("", text).strip()):
-                sold_out = disabled or "disabled" in marks.split() or read_availability(marks) is False
-                sizes[label] = sizes.get(label, True) and not sold_out
-    return sizes

@@ -67,6 +67,33 @@ Size shown: M. Model height: 5 feet 10 inches => - 177.8 - - - M
 Das Model ist 178 cm groß und trägt Größe 36. => - 178 - - - 36
 Le mannequin mesure 1m75 et porte une taille 38 => - 175 - - - 38
 La modelo mide 1,76 m y lleva talla S => - 176 - - - S
+Unser Model ist 1,76 m groß und trägt Größe 38. Maße: Brust 86 cm, Taille 64 cm, Hüfte 92 cm => - 176 86 64 92 38
+Modelgröße: 178 cm\nGetragene Größe: S => - 178 - - - S
+Le mannequin mesure 177 cm, tour de poitrine 84 cm, taille 62 cm, hanches 90 cm. Elle porte du 36. => - 177 84 62 90 36
+La modelo lleva una talla M y mide 174 cm. Pecho: 88 cm, cintura: 66 cm, cadera: 95 cm => - 174 88 66 95 M
+La modella è alta 178 cm e indossa la taglia 42 (IT) => - 178 - - - IT_42
+Ons model is 1,75 m lang en draagt maat 38 => - 175 - - - 38
+Sanne is 180 cm en draagt maat M => Sanne 180 - - - M
+A modelo tem 1,72 m de altura e veste tamanho 38. Busto 86 cm, cintura 64 cm, quadril 94 cm => - 172 86 64 94 38
+Imported\nOur model is 175cm => - 175 - - - -
+Das Kleid ist 150 cm lang. =>
+La robe mesure 150 cm de long. =>
+Peso: 61,8 kg\nLargura: 158 cm\nProfundidade: 198 cm =>
+Made in Italy. Mira is wearing an Italian 40. => Mira - - - - IT_40
+Mira is wearing the French 38. => Mira - - - - FR_38
+Model wears size 12 Petite => - - - - - 12_Petite
+Model: height 5'9½', bust 33 => - 176.5 83.8 - - -
+Our model is 24 years old and 175cm tall => - 175 - - - -
+Our model is 9 years old and wears size 10 =>
+Mia is 9 years old. She is 140cm tall and wears size 10. =>
+Mia, age 15, is 170cm and wears size 6 =>
+Our 16-year-old model is 172cm and wears size 6 =>
+Model is fifteen years old, 168cm, size 6 =>
+Das Model ist 14 Jahre alt und trägt Größe 34 =>
+La modella ha 12 anni e indossa la taglia S =>
+Mia is 12 years old and wears an XS. Ava is 175cm and wears size 8. => Ava 175 - - - 8
+The model is 180cm. He wears size M. =>
+Bob is 6'2", Chest 38", Waist 31". =>
 Ava is 175cm and wears size 8. Mia is 168cm and wears size 16. => Ava 175 - - - 8; Mia 168 - - - 16
 Ava is 175cm and wears a size 8 and Mia is 168cm and wears a size 16 => Ava 175 - - - 8; Mia 168 - - - 16
 Model is 175cm and wears an S. Curve model is 178cm and wears a 2X. => - 175 - - - S; - 178 - - - 2X
@@ -145,6 +172,15 @@ def test_a_body_reads_the_same_in_any_unit_and_layout(inches, unit, form, betwee
         ("Soft jersey, model wears size 8", "Soft jersey"),
         ("Model is 175cm. Length 104cm.", "Length 104cm."),
         (
+            "Linen wrap dress, pictured in size 10, with pockets, a V neck and a tiered hem.",
+            "Linen wrap dress, with pockets, a V neck and a tiered hem.",
+        ),
+        ("Linen dress shown in size 10 with deep pockets.", "Linen dress with deep pockets."),
+        ("Silk slip (model wears size 8) cut on the bias.", "Silk slip cut on the bias."),
+        ("Lined. Our model, Priya, is 163cm, and usually a size 16.\nHand wash.", "Lined.\nHand wash."),
+        ("Aus Leinen. Unser Model trägt Größe 36. Handwäsche.", "Aus Leinen. Handwäsche."),
+        ("Cotton.\xa0\ufeffMia is 9 years old and 5’1” tall. Lined.", "Cotton. Lined."),
+        (
             "Our best-selling model, in linen.\n\nBust 98cm.",
             "Our best-selling model, in linen.\n\nBust 98cm.",
         ),
@@ -152,3 +188,12 @@ def test_a_body_reads_the_same_in_any_unit_and_layout(inches, unit, form, betwee
 )
 def test_stripping_leaves_only_the_garment(text, left):
     assert strip_model_notes(text) == left
+
+
+@pytest.mark.parametrize("filler", [" ", "size 10, ", "\n", "bust 84 "])
+def test_a_note_is_read_beside_a_long_run_of_anything(filler):
+    # At this length, a reader that took quadratic time would not finish.
+    text = f"Linen. Ava is 175cm{filler * (200_000 // len(filler))}."
+
+    assert read_model_notes(text)[0].height_cm == 175
+    assert "Ava" not in strip_model_notes(text)
