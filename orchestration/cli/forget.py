@@ -63,7 +63,7 @@ def command(
             erase_forgotten(home)
     files = mentions(home, settings.sources, plan.tombstones, plan.photos, settings.limits)
     _section(
-        "Your own files hold these people too. They are never edited, and these rows are never read again:",
+        "Your own files hold them too. The files are never edited, and later runs leave these people out:",
         files,
     )
     left = _say_what_stays(plan)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import product
+from itertools import chain, islice, product
+from operator import ne
 from statistics import fmean
 
 from warehouse.identity.names import TOLERANCES_CM, folded, gaps, is_full_name
@@ -17,9 +18,9 @@ NEARLY_EQUAL = 0.26
 """As a share of the tolerance, the 1.3 cm by which rounding to inches can change a girth."""
 MIN_NAME_SIMILARITY = 0.8
 """The similarity of `Monica` and `Monika`, at 0.83, passes; that of `Anna` and `Emma` does not."""
-MAX_PER_CELL = 8
-"""Descriptions kept for comparison in one cell of the index. The limit makes matching take linear time.
-It is reached only by a crowd of namesakes whose measurements could not tell them apart anyway."""
+MAX_COMPARED = 16
+"""The most namesakes from one source that a new description is compared with, the nearest first.
+The limit makes matching take linear time. Only a crowd whom measurements cannot tell apart reaches it."""
 
 Cell = tuple[int | None, ...]
 """For each measurement, the number of its band, which is one tolerance wide; None where it is left out."""
@@ -45,7 +46,7 @@ class Description:
     def measurements(self) -> tuple[float | None, ...]:
         return tuple(getattr(self.person, field) for field in TOLERANCES_CM)
 
-    @property
+    @cached_property
     def cell(self) -> Cell:
         widths = zip(self.measurements, TOLERANCES_CM.values(), strict=True)
         return tuple(int(value // width) if value else None for value, width in widths)
@@ -65,7 +66,7 @@ class PeopleIndex:
         # By name, then by source and which measurements are stated, then by cell.
         self._by_name: dict[str, dict[tuple[str, tuple[bool, ...]], dict[Cell, list[Description]]]] = {}
         self._by_measurements: dict[tuple[object, ...], deque[Description]] = defaultdict(
-            lambda: deque(maxlen=MAX_PER_CELL)
+            lambda: deque(maxlen=MAX_COMPARED)
         )
 
     def add(self, description: Description, canonical_id: str) -> None:
@@ -80,7 +81,7 @@ class PeopleIndex:
             cells = self._by_name.setdefault(description.name, {}).setdefault(group, {})
             # Filed under every subset of her measurements, since a new description may state only some.
             for cell in product(*({band, None} for band in bands)):
-                if len(members := cells.setdefault(cell, [])) < MAX_PER_CELL:
+                if len(members := cells.setdefault(cell, [])) < MAX_COMPARED:
                     members.append(description)
         # Two keys that a file lists side by side are two people, however alike they look.
         if description.stated >= MIN_MEASUREMENTS and not (description.keyed and description.listed):
@@ -110,11 +111,12 @@ class PeopleIndex:
             if new.keyed and source != new.source and source in self._keyed_sources:
                 continue
             bands = [
-                (band - 1, band, band + 1) if band is not None and is_stated else (None,)
+                (band, band - 1, band + 1) if band is not None and is_stated else (None,)
                 for band, is_stated in zip(new.cell, stated, strict=True)
             ]
-            for cell in product(*bands):
-                yield from cells.get(cell, ())
+            filled = [cell for cell in product(*bands) if cell in cells]
+            filled.sort(key=lambda cell: sum(map(ne, cell, new.cell)))
+            yield from islice(chain.from_iterable(cells[cell] for cell in filled), MAX_COMPARED)
 
 
 def _may_be_one(new: Description, known: Description) -> bool:

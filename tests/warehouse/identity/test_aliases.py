@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from warehouse.identity.matching import MAX_PER_CELL, Description, PeopleIndex
+from warehouse.identity.matching import MAX_COMPARED, Description, PeopleIndex
 from warehouse.records import Garment, Person, Snapshot, Wear, model_key
 
 EMMA = (174, 81, 64, 91)
@@ -113,4 +113,4 @@ def test_a_description_is_compared_with_a_bounded_number_of_its_namesakes():
     for number in range(3000):
         person = Person(str(number), "Emma", random.uniform(170, 180))
         index.add(last := Description(str(number), "shop", person, False, True, False), str(number))
-    assert 0 < len(list(index.namesakes_near(last))) <= 3 * MAX_PER_CELL
+    assert 0 < len(list(index.namesakes_near(last))) <= MAX_COMPARED
