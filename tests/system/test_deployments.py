@@ -25,9 +25,9 @@ defs = dg.Definitions([garments], jobs=[job], executor=dg.multiprocess_executor)
 MERGING = """
 import dagster as dg
 from orchestration.pipeline import dressform_definitions
-from host import defs as host_definitions
+import host
 
-defs = dg.Definitions.merge(host_definitions, dressform_definitions({home!r}, key_prefix="fit"))
+defs = dg.Definitions.merge(host.defs, dressform_definitions({home!r}, key_prefix="fit"))
 """
 
 
@@ -47,7 +47,18 @@ def postgres():
         with started(
             programs / "postgres", "-D", folder, "-k", folder, "-h", "127.0.0.1", "-p", port, "-F", **options
         ):
-            ready = [programs / "pg_isready", "-q", "-h", "127.0.0.1", "-p", port]
+            ready = [
+                programs / "pg_isready",
+                "-q",
+                "-U",
+                "test",
+                "-d",
+                "postgres",
+                "-h",
+                "127.0.0.1",
+                "-p",
+                port,
+            ]
             wait_for(lambda: subprocess.run(ready).returncode == 0)
             yield f"postgresql+psycopg2://test@127.0.0.1:{port}/postgres"
 
