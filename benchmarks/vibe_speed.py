@@ -87,7 +87,7 @@ def plain_run(catalogue: Catalogue, split: Split, settings: TrainingSettings, st
 
 def main() -> None:
     with TemporaryDirectory() as folder:
-        home = release_home(Path(folder), "*body_types,*garment_features,*verdicts")
+        home = release_home(Path(folder), "*body_types,*verdicts")
         catalogue = Inputs.stored(home.results).category("dress").catalogue
     settings, device = TrainingSettings(), torch.device("cpu")
     splits = [random_split(catalogue, "style", 0, run) for run in range(RUNS)]

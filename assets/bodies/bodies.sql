@@ -8,6 +8,7 @@ SELECT people.*, fitted.* EXCLUDE (body_id, photo_count, ffit_shape),
     coalesce(photo_count, 0) AS photo_count,
     CASE WHEN has_size THEN [girths.bust, girths.waist, girths.hips] END AS girths_cm,
     CASE WHEN has_size THEN covariance END AS girth_covariance,
+    cup_inches,
     CASE WHEN greatest(fitted_bust_sd_cm, fitted_waist_sd_cm, fitted_hips_sd_cm) <= $ffit_sd THEN ffit_shape END AS ffit_shape,
     CASE
         WHEN betas IS NULL THEN NULL

@@ -23,7 +23,8 @@ WITH facts AS (
 )
 SELECT body_id, has_size, needs_mesh, pictured_betas,
     facts.height_cm AS height, known_weight AS weight, known_navel AS navel,
-    estimate.bust_cm AS bust, estimate.waist_cm AS waist, estimate.hips_cm AS hips, estimate.covariance
+    estimate.bust_cm AS bust, estimate.waist_cm AS waist, estimate.hips_cm AS hips, estimate.covariance,
+    estimate.cup_inches
 FROM facts, dressform_shopper(
     coalesce(known_height, $median_height), known_bust, known_waist, known_hips, known_weight, facts.bra,
     stated_shape, known_sd, usual_cm

@@ -1,13 +1,12 @@
--- The bodies whose proportions are known: from photos, or from at least two stated girths.
+-- The bodies whose proportions are known: from photos, girths, weight, bra size or usual size.
 SELECT
     body_id,
-    [
-        coalesce(height_cm, fitted_height_cm), coalesce(bust_cm, fitted_bust_cm),
-        coalesce(waist_cm, fitted_waist_cm), coalesce(hips_cm, fitted_hips_cm)
-    ] AS measurements,
+    [coalesce(height_cm, fitted_height_cm)] || girths_cm AS measurements,
+    cup_inches,
     betas,
     body_model,
-    coalesce(photo_count, 0) > 0 AS photographed
+    coalesce(photo_count, 0) > 0 AS photographed,
+    is_customer IS TRUE AND body_id NOT IN (SELECT body_id FROM wears) AS customer
 FROM bodies
-WHERE betas IS NOT NULL AND (photo_count > 0 OR list_count([bust_cm, waist_cm, hips_cm]) >= 2)
+WHERE betas IS NOT NULL AND girths_cm IS NOT NULL
 ORDER BY body_id

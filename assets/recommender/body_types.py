@@ -10,7 +10,7 @@ from assets.recommender.inputs import WEARS_READ, wear_matrix
 from assets.runtime.arrow_arrays import by_category, codes, concat, index_of, lists, matrix, with_constants
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
-from models.recommender.settings import BodyTypeSettings
+from models.recommender.settings import MIN_WEARERS, BodyTypeSettings
 from warehouse.sql import query
 from warehouse.tables.recommender import BODY_TYPE_CENTRES, BODY_TYPES, LABELS
 
@@ -19,23 +19,29 @@ from warehouse.tables.recommender import BODY_TYPE_CENTRES, BODY_TYPES, LABELS
     BODY_TYPES,
     BODY_TYPE_CENTRES,
     group="recommender",
-    reads=WEARS_READ | {"garments": ["garment_id", "category"], "bodies": ["body_id", "betas"]},
+    reads=WEARS_READ
+    | {
+        "garment_features": ["garment_id", "category"],
+        "training_purchases": ["category", "body_id"],
+        "bodies": ["body_id", "betas"],
+    },
     extra=body_model_name,
 )
 def body_types(
     body_features: pa.Table,
     bodies: pa.Table,
     wears: pa.Table,
-    garments: pa.Table,
+    garment_features: pa.Table,
+    training_purchases: pa.Table,
     settings: BodyTypeSettings,
     run: Run,
 ) -> Output:
-    """Group the people who wear each category by body shape, with k-means."""
-    wearers = query(
-        HERE / "wearers.sql", wears=wears, garments=garments, body_features=body_features, bodies=bodies
-    )
+    """Group each category's wearers by body shape, with k-means. With few wearers, add its customers."""
+    tables = {"garment_features": garment_features, "body_features": body_features, "bodies": bodies}
+    least = {"least_wearers": MIN_WEARERS}
+    wearers = query(HERE / "wearers.sql", least, wears=wears, training_purchases=training_purchases, **tables)
     if not len(wearers):
-        return Output(needs="Needs people with measurements or photos who are shown wearing garments.")
+        return Output(unused="Nobody whose proportions are known wears or buys a garment.")
     from assets.recommender.figures import mannequin_row
     from models.body.model import load_model
     from models.recommender.body_types import centres, find_types
@@ -61,7 +67,7 @@ def body_types(
 def labels(body_types: pa.Table, wears: pa.Table, garments: pa.Table) -> Output:
     """Label a garment as suiting each type that wore it, and as not suiting the source's other types."""
     if not len(body_types):
-        return Output(needs="Needs body types.")
+        return Output(unused="There are no body types.")
     from models.recommender.catalogue import propagate
 
     parts = []

@@ -1,6 +1,9 @@
 """Measuring every method, on wears, sizes and judgements that were held out."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,6 +18,9 @@ from assets.sizing.sizes import SIZED_WEARS_READ, size_figures
 from models.recommender.settings import EvaluationSettings, TrainingSettings
 from warehouse.sql import query
 from warehouse.tables.recommender import RECOMMENDER_EVALUATION
+
+if TYPE_CHECKING:
+    from models.recommender.evaluation.scenarios import Metric
 
 _CHART = ["garment_id", "size", "size_rank", "dimension", "min_cm", "max_cm", "basis"]
 
@@ -31,6 +37,7 @@ def recommender_evaluation(
     body_types: pa.Table,
     wears: pa.Table,
     verdicts: pa.Table,
+    training_purchases: pa.Table,
     garment_sizes: pa.Table,
     labels: pa.Table,
     training: TrainingSettings,
@@ -38,7 +45,9 @@ def recommender_evaluation(
     run: Run,
 ) -> Output:
     """Train every method, baseline and control on random splits, and score it on what was held out."""
-    inputs = Inputs(garment_features, body_features, typical_shape, body_types, wears, verdicts)
+    inputs = Inputs(
+        garment_features, body_features, typical_shape, body_types, wears, verdicts, training_purchases
+    )
     charts = garment_sizes.append_column("in_stock", pa.nulls(len(garment_sizes), pa.bool_()))
     measured = [
         _evaluate(inputs, name, charts, training, settings, run) for name in categories_in(body_types)
@@ -46,7 +55,7 @@ def recommender_evaluation(
     studies = query(HERE / "study_scores.sql", verdicts=verdicts, body_types=body_types, labels=labels)
     rows = with_constants(concat([*measured, studies]), model_version=model_version(run))
     if not any(map(len, measured)):
-        return Output({RECOMMENDER_EVALUATION: rows}, needs="Needs enough wears to train a model.")
+        return Output({RECOMMENDER_EVALUATION: rows}, unused="No category has enough wears to learn from.")
     from assets.recommender.figures import auc_by_method, versatility_curves
 
     means = rows.filter(pc.field("run").is_null() & (pc.field("scenario") == "unseen_both"))
@@ -66,7 +75,7 @@ def _evaluate(
     run: Run,
 ) -> pa.Table:
     category = inputs.category(name)
-    if category.catalogue.missing_data():
+    if category.catalogue.missing_wears():
         return pa.table({})
     from models.device import torch_device
     from models.recommender.evaluation.judged import evaluate_judged
@@ -83,5 +92,10 @@ def _evaluate(
     if category.forms:
         run.say(f"evaluation: {len(category.forms):,} judged {name} pairs")
         rows += evaluate_judged(methods, category.forms, settings.runs)
-    table = RECOMMENDER_EVALUATION.from_rows([asdict(row) | {"category": name} for row in rows])
+    return metric_rows(rows, name)
+
+
+def metric_rows(metrics: list[Metric], category: str) -> pa.Table:
+    """Rows of `evaluation`, without the `model_version`."""
+    table = RECOMMENDER_EVALUATION.from_rows([asdict(row) | {"category": category} for row in metrics])
     return table.drop_columns("model_version")

@@ -1,9 +1,13 @@
--- The attributes that most raise, and most lower, each known body's scores. explain_body() does the same.
-WITH weighed AS (
+-- The attributes that most raise, and most lower, the scores of each known body but customers. explain_body() does the same.
+-- `bodies` is materialized, or the optimiser may multiply another method's vectors, which have another length.
+WITH bodies AS MATERIALIZED (
+    SELECT body_id, category, embedding
+    FROM body_embeddings JOIN served_models USING (category, method) JOIN body_features USING (body_id)
+    WHERE NOT customer
+),
+weighed AS (
     SELECT body_id, category, attribute, list_dot_product(bodies.embedding, attributes.embedding) AS weight
-    FROM body_embeddings AS bodies
-    JOIN served_models USING (category, method)
-    JOIN served_attributes AS attributes USING (category)
+    FROM bodies JOIN served_attributes AS attributes USING (category)
 ),
 strongest AS (
     SELECT body_id, category, weight > 0 AS suitable,

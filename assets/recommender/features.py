@@ -14,13 +14,13 @@ from warehouse.tables.recommender import (
     BODY_FEATURES,
     GARMENT_ATTRIBUTES,
     GARMENT_FEATURES,
+    TRAINING_PURCHASES,
     TYPICAL_SHAPE,
     VERDICTS,
 )
 
 HERE = Path(__file__).parent
 MEASUREMENTS = ["height_cm", "bust_cm", "waist_cm", "hips_cm"]
-_FITTED = [f"fitted_{name}" for name in MEASUREMENTS]
 _DESCRIBED = ["garment_id", "category", "source", "style_id", "name", "brand", "colour", "description"]
 
 
@@ -28,7 +28,7 @@ _DESCRIBED = ["garment_id", "category", "source", "style_id", "name", "brand", "
     GARMENT_FEATURES,
     group="recommender",
     reads={
-        "garments": _DESCRIBED,
+        "garments": [*_DESCRIBED, "audience"],
         "garment_sizes": ["garment_id", "size", "size_rank", "dimension", "min_cm", "max_cm", "basis"],
         "images": ["image_id", "duplicate_group"],
         "image_links": ["image_id", "garment_id"],
@@ -46,6 +46,7 @@ def garment_features(
     shown = query(
         HERE / "garment_photos.sql", images=images, image_links=image_links, described=image_features
     )
+    shown = shown.filter(pc.field("garment_id").isin(described["garment_id"].combine_chunks()))
     if not len(shown):
         return described
     from scipy import sparse
@@ -65,15 +66,28 @@ def garment_features(
     TYPICAL_SHAPE,
     group="recommender",
     reads={
-        "bodies": ["body_id", *MEASUREMENTS, *_FITTED, "betas", "body_model", "photo_count"],
+        "bodies": [
+            "body_id",
+            "height_cm",
+            "fitted_height_cm",
+            "girths_cm",
+            "cup_inches",
+            "betas",
+            "body_model",
+            "photo_count",
+            "is_customer",
+        ],
+        "wears": ["body_id"],
         "population": [*MEASUREMENTS, "betas"],
     },
 )
-def body_features(bodies: pa.Table, population: pa.Table) -> Output:
+def body_features(bodies: pa.Table, wears: pa.Table, population: pa.Table) -> Output:
     """Describe each body by her measurements, and by what her photos add to those."""
-    known = query(HERE / "body_features.sql", bodies=bodies)
+    known = query(HERE / "body_features.sql", bodies=bodies, wears=wears)
+    if not len(bodies):
+        return Output(unused="The home has no people.")
     if not len(known):
-        return Output(needs="Needs people with at least two of bust, waist and hips, or with photos.")
+        return Output(needs="Needs people with a girth, a weight, a bra size, a usual size or photos.")
     from models.recommender.body_types import residual_betas
 
     measurements, betas = matrix(known["measurements"]), matrix(known["betas"])
@@ -83,7 +97,9 @@ def body_features(bodies: pa.Table, population: pa.Table) -> Output:
     # Without a photo her betas follow from her measurements, so the residual is zero, as it is in SQL.
     added = residuals[: len(known)] * known["photographed"].to_numpy()[:, None]
     shape = {"coefficient": np.arange(betas.shape[1]) + 1, "weights": lists(typical.T)}
-    features = pa.table({"body_id": known["body_id"], "features": lists(np.c_[measurements, added])})
+    features = known.select(["body_id", "cup_inches", "customer"]).append_column(
+        "features", lists(np.c_[measurements, added])
+    )
     body_model = known["body_model"][0].as_py()
     return Output({BODY_FEATURES: features, TYPICAL_SHAPE: with_constants(shape, body_model=body_model)})
 
@@ -91,22 +107,39 @@ def body_features(bodies: pa.Table, population: pa.Table) -> Output:
 @stage(
     GARMENT_ATTRIBUTES,
     group="recommender",
-    reads={"garment_features": ["garment_id", "category", "style_id", "text"]},
+    reads={"garment_features": ["garment_id", "category", "style_id", "title", "text"]},
 )
 def garment_attributes(garment_features: pa.Table) -> Output:
-    """Mine the design features that descriptions name most often, as readable phrases."""
+    """Find the necklines, sleeves, cuts and fabrics that each garment's name and description mention."""
     if not len(garment_features):
-        return Output(needs="Needs garments with descriptions.")
+        return Output(unused="The home has no women's garments.")
     from models.recommender.attributes import frequent_phrases
 
     parts = []
     for category, own in by_category(garment_features):
-        phrases, holds = frequent_phrases(own["text"].to_pylist(), codes(own["style_id"]))
+        texts = pc.binary_join_element_wise(own["title"], own["text"], "\n")
+        phrases, holds = frequent_phrases(texts.to_pylist(), codes(own["style_id"]))
         garments, which = holds.nonzero()
         attributes = pa.array(phrases, pa.string()).take(which)
         found = {"garment_id": own["garment_id"].take(garments), "attribute": attributes}
         parts.append(with_constants(found, category=category))
     return Output({GARMENT_ATTRIBUTES: concat(parts)})
+
+
+@stage(
+    TRAINING_PURCHASES,
+    group="recommender",
+    reads={
+        "garment_features": ["garment_id", "category", "style_id"],
+        "people": ["body_id", "age", "stated_shape"],
+    },
+)
+def training_purchases(
+    purchases: pa.Table, garment_features: pa.Table, body_features: pa.Table, people: pa.Table
+) -> pa.Table:
+    """Join each purchase to its customer's body, and keep one for each customer and style."""
+    tables = {"garment_features": garment_features, "body_features": body_features, "people": people}
+    return query(HERE / "training_purchases.sql", purchases=purchases, **tables)
 
 
 @stage(VERDICTS, group="recommender")

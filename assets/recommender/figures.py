@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _COLOURS = {
     "dressform": "#1f5fa8",
+    "vibe_same_inputs": "#b4651a",
     "vibe": "#e0993a",
     "agnostic_embedding": "#edc590",
     "aware_cf": "#5b9b6b",
@@ -44,7 +45,7 @@ def mannequin_row(model: BodyModel, centres: pa.Table) -> bytes:
 def loss_curves(losses: Mapping[str, Floats]) -> bytes:
     figure, grid = panels(1, len(losses), (4 * len(losses), 2.8))
     for axes, (category, curves) in zip(grid[0], losses.items(), strict=True):
-        axes.plot(np.arange(len(curves)) + 1, curves, label=["body-garment", "body-body"])
+        axes.plot(np.arange(len(curves)) + 1, curves, label=["body-garment", "body-body"][: curves.shape[1]])
         axes.set(title=f"ViBE's losses: {category}", xlabel="epoch", ylim=(0, None))
     grid[0, 0].legend(frameon=False)
     return png(figure)

@@ -25,12 +25,15 @@ listings AS (
 )
 SELECT
     garment_id, category, source, style_id,
+    concat_ws('/', source, lower(garments.brand)) AS brand,
     coalesce(description, '') AS text,
-    concat_ws(' ', brand, name) AS name,
+    coalesce(garments.name, '') AS title,
+    concat_ws(' ', garments.brand, garments.name) AS name,
     coalesce(colour, '') AS colour,
     concat_ws(' ', 'chart', listed) AS listed,
     [bust, waist, hips, length, sleeve, waist_to_hem, waist - bust, hips - bust, hips - waist] AS cut
 FROM garments
 LEFT JOIN cuts USING (garment_id)
 LEFT JOIN listings USING (garment_id)
+WHERE coalesce(audience, 'women') NOT IN ('men', 'children')
 ORDER BY garment_id

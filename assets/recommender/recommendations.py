@@ -22,8 +22,8 @@ from warehouse.tables.recommender import EXPLANATIONS, RECOMMENDATIONS, SERVED_A
 if TYPE_CHECKING:
     from models.recommender.network import Network
 
-NEEDS_MODEL = "Needs a trained model."
-NEEDS_TEXT = "Needs descriptions, in English, that name necklines, sleeves and so on."
+NO_MODEL = "No category has a trained model."
+NO_ATTRIBUTES = "No names or descriptions, in English, mention necklines, sleeves and so on."
 SHOWN_ATTRIBUTES = 5
 """Suitable attributes, and unsuitable ones, stored for each body, as in the paper's figures."""
 
@@ -51,12 +51,12 @@ def recommendations(
     settings: RecommendationSettings,
     run: Run,
 ) -> Output:
-    """Rank the garments on offer for every known body, as `recommend` does, in blocks of bodies."""
+    """Rank the garments on offer for every known body but customers, as `recommend` does."""
     if not trained(served_models):
-        return Output(needs=NEEDS_MODEL)
+        return Output(unused=NO_MODEL)
     drawn = np.zeros((len(population), BODY_WIDTH))
     drawn[:, : len(MEASUREMENTS)] = np.column_stack([population[name].to_numpy() for name in MEASUREMENTS])
-    ranked, embedded = [], []
+    ranked, embedded, body_features = [], [], body_features.filter(~pc.field("customer"))
     for model in trained(served_models):
         name, network = model["category"], served_network(model, served_layers)
         weights = matrix(of_category(size_weights, name)["weights"])[0]
@@ -69,7 +69,7 @@ def recommendations(
         embedded.append(with_constants(columns, category=name))
         tables = {"served_garments": served_garments, "garments": garments, "sources": sources}
         offered = query(HERE / "recommendable.sql", {"category": name}, **tables)
-        if len(offered):
+        if len(offered) and len(body_features):
             best = _rank(network, weights, body_features, offered, served_sizes, settings.top, run)
             tables = {"ranked": best, "served_sizes": served_sizes}
             ranked.append(query(HERE / "recommendations.sql", {"category": name}, **tables))
@@ -121,11 +121,12 @@ def explanations(
     served_models: pa.Table,
     served_garments: pa.Table,
     body_embeddings: pa.Table,
+    body_features: pa.Table,
     garment_attributes: pa.Table,
 ) -> Output:
     """Find the attributes that raise and lower each body's scores, other attributes being equal."""
     if not trained(served_models):
-        return Output(needs=NEEDS_MODEL)
+        return Output(unused=NO_MODEL)
     from models.recommender.explain import attribute_vectors
 
     parts = [SERVED_ATTRIBUTES.empty()]
@@ -142,8 +143,9 @@ def explanations(
         HERE / "explanations.sql",
         {"count": SHOWN_ATTRIBUTES},
         body_embeddings=body_embeddings,
+        body_features=body_features,
         served_models=served_models,
         served_attributes=directions,
     )
-    needs = None if len(directions) else NEEDS_TEXT
-    return Output({EXPLANATIONS: found, SERVED_ATTRIBUTES: directions}, needs=needs)
+    unused = None if len(directions) else NO_ATTRIBUTES
+    return Output({EXPLANATIONS: found, SERVED_ATTRIBUTES: directions}, unused=unused)

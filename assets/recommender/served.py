@@ -22,7 +22,8 @@ def layer_rows(category: str, network: Network) -> pa.Table:
     for number, layer in enumerate(network.layers, 1):
         units = np.arange(len(layer.bias)) + 1
         columns = {"unit": units, "weights": lists(layer.weights), "bias": layer.bias, "block": layer.blocks}
-        parts.append(with_constants(columns, category=category, layer=number, activation=layer.activation))
+        columns["activation"] = np.array(layer.activations)[layer.blocks]
+        parts.append(with_constants(columns, category=category, layer=number))
     return concat(parts)
 
 
@@ -35,7 +36,8 @@ def served_network(model: dict[str, Any], served_layers: pa.Table) -> Network:
     for number in pc.unique(units["layer"]):
         rows = units.filter(pc.field("layer") == number)
         bias, blocks = rows["bias"].to_numpy(), rows["block"].to_numpy()
-        layers.append(Layer(matrix(rows["weights"]), bias, rows["activation"][0].as_py(), blocks))
+        activations = rows["activation"].take(np.unique(blocks, return_index=True)[1]).to_pylist()
+        layers.append(Layer(matrix(rows["weights"]), bias, blocks, tuple(activations)))
     return Network(BodyRange(np.array(model["low_cm"]), np.array(model["high_cm"])), tuple(layers))
 
 

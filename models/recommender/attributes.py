@@ -2,109 +2,30 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from models.arrays import Floats, Ints
+from models.recommender.attribute_names import ATTRIBUTES
 
 DRESS_WORDS, OTHER_WORDS = 64, 100
 """The paper's vocabularies for dresses and tops."""
-PHRASES = 120
 MIN_STYLES = 3
 """A phrase on fewer styles names those styles, and explains nothing."""
 
-# A phrase is a part of a garment with the word before it. Each part has one spelling.
-_PARTS = {
-    "neck": "neck(?:line)?",
-    "sleeves": "sleeve[sd]?",
-    "waist": "waist(?:line|ed)?",
-    "hem": "hem(?:line)?s?",
-    "pockets": "pockets?",
-    "splits": "sp?lits?",
-    "cuffs": "cuffs?",
-    "straps": "straps?",
-    "shoulder": "shoulders?",
-    "pleats": "pleats?",
-    "fit": "fit(?:ting)?",
-    "leg": "legs?",
-    "belt": "belt",
-    **{part: part for part in ("skirt", "length", "cut", "collar", "bodice", "rise", "yoke", "waistband")},
-}
-# These say enough by themselves.
-_FEATURES = {
-    "a line": "a line",
-    "empire waist": "empire(?: line| waist(?:line)?)?",
-    "off shoulder": "off (?:the )?shoulders?",
-    "fit and flare": "fit (?:and|n) flare",
-    "no stretch": "(?:no|non|without) stretch",
-    "stretch": "stretchy?",
-    "unlined": "unlined|not lined",
-    "striped": "stripe[sd]?",
-    "spotted": "spot(?:s|ted)?|polka dots?",
-    "ruffles": "ruffle[sd]?|frill(?:s|ed)?",
-    "embroidery": "embroider(?:y|ed)",
-    "ruching": "ruch(?:ed|ing)",
-    "draped": "drap(?:ed|ing)",
-    "button front": "button (?:down|up|through|front)",
-    "open back": "open back|backless",
-    "longer back": "longer back|longer at (?:the )?back|high? low?",
-    **{
-        word: word
-        for word in [
-            "sleeveless",
-            "strapless",
-            "halter",
-            "keyhole",
-            "wrap",
-            "shift",
-            "swing",
-            "tunic",
-            "maxi",
-            "midi",
-            "mini",
-            "bodycon",
-            "peplum",
-            "tiered",
-            "cropped",
-            "oversized",
-            "asymmetric",
-            "lined",
-            "sheer",
-            "lace",
-            "floral",
-            "gingham",
-            "knit",
-            "jersey",
-            "linen",
-            "denim",
-            "silk",
-        ]
-    },
-}
-_FILLERS = """approx cm size dress garment style fabric detail details features featuring centre total bust
-sleeve sleeves neck neckline bodice contrast matching stretch lined great feature"""
-_SAME_MODIFIER = {
-    "ruffled": "ruffle",
-    "dropped": "drop",
-    "elasticated": "elastic",
-    "oversize": "oversized",
-    "scooped": "scoop",
-    "rounded": "round",
-    "asymmetrical": "asymmetric",
-}
-# After these, the part is another's: "full length zip", "short cut out sleeves".
-_CONTINUED = "to|from|(?<=cut )(?:outs?|off|on)|(?<=length )(?:button|zip|fasten|concealed|sleeve)\\w*"
-_NOT_MODIFIERS = ENGLISH_STOP_WORDS - {"full", "side", "front", "back", "thin"} | set(_FILLERS.split())
-_PHRASE = re.compile(
-    rf"(?<![\w/])(?:(?P<modifier>[a-z]+|3/4|7/8)(?: (?:shaped?|style|length(?= sleeve)))? "
-    rf"(?P<part>{'|'.join(_PARTS.values())})(?! (?:{_CONTINUED})\b)|"
-    rf"(?P<feature>{'|'.join(_FEATURES.values())}))\b"
+_PATTERNS = {name: re.compile(rf"(?<![\w/])(?:{pattern})\b") for name, pattern in ATTRIBUTES.items()}
+# What a garment lacks, is shown with or has little of: "no pockets", "pair it with a skirt", "7% silk".
+_ABSENT = re.compile(
+    r"\b(?:no|non|not|without) \w+(?: \w+)?|\b(?:(?:pair|team)\w*|wear|layer|style it) .*|\b[1-4]?\d ?% \w+"
 )
-_FEATURE = re.compile(rf"\b(?:{'|'.join(_FEATURES.values())})\b")
-_NEGATED = re.compile(r"\b(?:no|not|without) (?!stretch|lined)\w+(?: \w+)?")
+_ANY = re.compile(rf"(?<![\w/])(?:{'|'.join(ATTRIBUTES.values())})\b")
+# A line of measurements, such as "shoulder to front hem approx 65cm", says where the tape ran.
+_MEASURED = re.compile(r'\d ?(?:cm\b|inch|")')
+# The end of a line or a sentence, but not the point in "approx. 71cm" or "34.5".
+_CLAUSES = re.compile(r"\n|[.!;](?! ?\d)")
 
 
 def frequent_words(texts: Sequence[str], category: str) -> Floats:
@@ -115,33 +36,32 @@ def frequent_words(texts: Sequence[str], category: str) -> Floats:
 
 
 def frequent_phrases(texts: Sequence[str], styles: Ints) -> tuple[list[str], sparse.csr_array]:
-    """The phrases that most styles use, and (garments, phrases): whether each description holds each."""
+    """The attributes that several styles have, and (garments, phrases): whether each text holds each."""
     phrases, holds = _holds(texts, phrases_in)
     frequency = holds[np.unique(styles, return_index=True)[1]].sum(0)
-    kept = np.argsort(-frequency, kind="stable")[: min(PHRASES, (frequency >= MIN_STYLES).sum())]
+    kept = np.argsort(-frequency, kind="stable")[: (frequency >= MIN_STYLES).sum()]
     return [phrases[at] for at in kept], holds[:, kept]
 
 
 def phrases_in(text: str) -> list[str]:
-    """The design features that a description names, such as `v neck`, `3/4 sleeves` and `wrap`."""
+    """The attributes that a name or a description mentions, such as `v neck` and `3/4 sleeves`."""
     words = re.sub(r"[ \t\-–]+", " ", text.lower()).replace("three quarter", "3/4").replace("¾", "3/4")
-    words = _NEGATED.sub(".", words)
-    found = []
-    for match in _PHRASE.finditer(words):
-        if match["feature"]:
-            found.append(_spelling(match["feature"]))
-        elif match["modifier"] in _NOT_MODIFIERS:
-            found += map(_spelling, _FEATURE.findall(match[0]))
-        else:
-            found.append(
-                f"{_SAME_MODIFIER.get(match['modifier'], match['modifier'])} {_spelling(match['part'])}"
-            )
-    return found
+    return [name for phrase in _CLAUSES.split(words) for name in _phrases_in_clause(phrase)]
 
 
-@cache
-def _spelling(written: str) -> str:
-    return next(name for name, pattern in (_PARTS | _FEATURES).items() if re.fullmatch(pattern, written))
+@lru_cache(maxsize=2**16)
+def _phrases_in_clause(clause: str) -> tuple[str, ...]:
+    """Shops repeat their clauses, such as "round neck", so most are read from the cache."""
+    words = "" if _MEASURED.search(clause) else _ABSENT.sub(".", clause)
+    if not _ANY.search(words):
+        return ()
+    found = {name: match.span() for name, pattern in _PATTERNS.items() if (match := pattern.search(words))}
+    # "pleated skirt" is not also "pleats", but "long bell sleeves" is both kinds of sleeve.
+    return tuple(
+        name
+        for name, (start, end) in found.items()
+        if not any(first <= start and end < last for first, last in found.values())
+    )
 
 
 def _words(text: str) -> list[str]:

@@ -7,9 +7,9 @@ from sklearn.cluster import KMeans
 
 from models.arrays import Floats, Ints
 from models.numbering import kept_numbers
-from models.recommender.catalogue import MIN_WEARERS, indicator
+from models.recommender.catalogue import indicator
 from models.recommender.network import MEASURES
-from models.recommender.settings import BodyTypeSettings
+from models.recommender.settings import MIN_WEARERS, BodyTypeSettings
 
 BODIES_PER_TYPE = 3
 """The least mean size of a type, so that two bodies can be held out and one is left for training."""
@@ -17,8 +17,12 @@ SHAPE_SCALE = 2.0
 """The betas are divided by this. They come from photos and are noisy, so they count half."""
 LEAST_SPREAD_CM = 1.0
 """A smaller standard deviation is only rounding, which standardising must not magnify."""
+CLUSTERED_SAMPLE = 10_000
+"""The centres are found among at most this many points, which place them to within a millimetre or two."""
 RESTART_BUDGET = 10_000
 """Bodies times restarts. A few dozen bodies have many near-equal groupings, and need many restarts."""
+SHORTER_CM, TALLER_CM = 158, 170
+"""About the shortest and the tallest fifth of adult women lie beyond these."""
 
 _BUILDS = {"slender": 0, "medium": 86, "curvy": 95, "full": 105}
 """The least mean of bust, waist and hips, in cm."""
@@ -33,7 +37,7 @@ def type_scale(bodies: Floats) -> Floats:
 def find_types(bodies: Floats, earlier: Ints, settings: BodyTypeSettings) -> tuple[Ints, Ints, list[str]]:
     """Each body's type from 0, then each type's number and name. earlier: each body's last number, or 0."""
     types = cluster_bodies(bodies, settings)
-    return types, kept_numbers(types, earlier), name_types(centres(bodies, types), bodies)
+    return types, kept_numbers(types, earlier), name_types(centres(bodies, types))
 
 
 def residual_betas(measurements: Floats, betas: Floats) -> tuple[Floats, Floats]:
@@ -54,8 +58,9 @@ def cluster_bodies(bodies: Floats, settings: BodyTypeSettings) -> Ints:
 
 def k_means(points: Floats, count: int, restarts: int, seed: int) -> Ints:
     """Each point's cluster. There are never more clusters than distinct points."""
-    count = min(count, len(np.unique(points, axis=0)))
-    found = KMeans(count, n_init=min(restarts, 200), random_state=seed).fit_predict(points)
+    sample = points[:: -(-len(points) // CLUSTERED_SAMPLE)]
+    count = min(count, len(np.unique(sample, axis=0)))
+    found = KMeans(count, n_init=min(restarts, 200), random_state=seed).fit(sample).predict(points)
     return np.unique(found, return_inverse=True)[1]
 
 
@@ -64,13 +69,12 @@ def centres(points: Floats, groups: Ints) -> Floats:
     return indicator(groups) @ points / np.bincount(groups)[:, None]
 
 
-def name_types(means: Floats, bodies: Floats) -> list[str]:
-    """A distinct name for each mean body: its build, its proportions, and its height among these bodies."""
-    heights = (means[:, 0] - bodies[:, 0].mean()) / type_scale(bodies)[0]
+def name_types(means: Floats) -> list[str]:
+    """A distinct name for each mean body: its build, its proportions and its height."""
     names, seen = [], Counter[str]()
-    for (_, bust, waist, hips), height in zip(means[:, :MEASURES], heights, strict=True):
+    for height, bust, waist, hips in means[:, :MEASURES]:
         build = [name for name, least in _BUILDS.items() if (bust + waist + hips) / 3 >= least][-1]
-        stature = "shorter" if height < -0.5 else "taller" if height > 0.5 else "mid-height"
+        stature = "shorter" if height < SHORTER_CM else "taller" if height > TALLER_CM else "mid-height"
         name = ", ".join(filter(None, [build, _proportions(bust, waist, hips), stature]))
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")

@@ -1,16 +1,16 @@
-"""One category's bodies, garments, wears and judgements, as arrays."""
+"""One category's bodies, garments, wears, judgements and purchases, as arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from models.arrays import Bools, Floats, Ints
+from models.recommender.customers.purchases import Purchases
 from models.recommender.garments import Garments
+from models.recommender.settings import MIN_WEARERS
 
-MIN_WEARERS = 4
-"""Two types, each with one body for training and one for validation."""
 MIN_STYLES = 10
 """Two for each of five validation folds."""
 
@@ -63,6 +63,8 @@ class Catalogue:
     """(bodies, garments): 1 where she wore it."""
     pairs: Ints
     """(judged pairs, 3): a body, the garment that suits her more, and the one that suits her less."""
+    purchases: Purchases = field(default_factory=Purchases.none)
+    """They carry their customers' bodies, which are not among `bodies`."""
 
     @property
     def whole(self) -> Split:
@@ -84,8 +86,8 @@ class Catalogue:
         seen = split.bodies | (self.types < 0)
         return self.pairs[seen[body] & split.garments[better] & split.garments[worse]]
 
-    def missing_data(self) -> str | None:
-        """What the category lacks for training, as a phrase; None if it has enough."""
+    def missing_wears(self) -> str | None:
+        """What the category lacks to learn from wears, as a phrase; None if it has enough."""
         wearers = int((self.types >= 0).sum())
         styles = len(np.unique(self.garments.style[self.wears.indices]))
         if wearers < MIN_WEARERS or styles < MIN_STYLES:
@@ -96,3 +98,13 @@ class Catalogue:
         if not (self.labels.known & ~self.labels.suits).any():
             return "styles that some body types wear and others do not (all are worn by every type)"
         return None
+
+    def missing_data(self) -> str | None:
+        """What the category lacks to learn from either wears or purchases; None if it has enough."""
+        wears = self.missing_wears()
+        if not wears or self.purchases.enough:
+            return None
+        purchases = self.purchases.missing()
+        if not len(self.purchases):
+            return wears
+        return f"{wears}, or {purchases}" if self.wears.nnz else purchases

@@ -34,6 +34,11 @@ class Garments:
     def __len__(self) -> int:
         return len(self.style)
 
+    @property
+    def described(self) -> bool:
+        """Whether any garment has text, a name, a photo or a chart. A file of orders alone gives none."""
+        return any(self.text) or any(self.name) or self.photos.size > 0 or not np.isnan(self.cut).all()
+
     @cached_property
     def words(self) -> Floats:
         """ViBE's binary attributes."""

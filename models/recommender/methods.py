@@ -1,4 +1,4 @@
-"""Every method, baseline, control and ablation, behind one interface."""
+"""Every method, baseline, control and ablation that learns from wears, behind one interface."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,9 +14,18 @@ from models.recommender.kernel.model import Features, train_kernel
 from models.recommender.network import Model, Vectors
 from models.recommender.settings import TrainingSettings
 from models.recommender.vibe.embedding import Embedding, train_agnostic, train_vibe
+from models.recommender.vibe.same_inputs import train_same_inputs
 
 CONTROLS = ("body_only", "garment_only")
-METHODS = ("dressform", *CONTROLS, "vibe", "agnostic_embedding", "aware_cf", "agnostic_cf")
+METHODS = (
+    "dressform",
+    *CONTROLS,
+    "vibe",
+    "vibe_same_inputs",
+    "agnostic_embedding",
+    "aware_cf",
+    "agnostic_cf",
+)
 
 Trained = tuple[str, Sequence[Vectors]]
 """A method's name, and its model for each split."""
@@ -41,6 +50,9 @@ class Methods:
     def vibe(self, splits: Sequence[Split]) -> list[Embedding]:
         return train_vibe(self.catalogue, splits, self.settings, self.device)
 
+    def vibe_same_inputs(self, splits: Sequence[Split]) -> list[Embedding]:
+        return train_same_inputs(self.catalogue, self.features.wear, splits, self.settings, self.device)
+
     def controls(self, splits: Sequence[Split], models: Sequence[Model]) -> Iterator[Trained]:
         """`dressform` with every garment replaced by the mean garment, or every body by the mean body."""
         body_only, garment_only = [], []
@@ -56,6 +68,7 @@ class Methods:
         yield "dressform", models
         yield from self.controls(splits, models)
         yield "vibe", self.vibe(splits)
+        yield "vibe_same_inputs", self.vibe_same_inputs(splits)
         yield "agnostic_embedding", train_agnostic(self.catalogue, splits, self.settings, self.device)
         for name, aware in (("aware_cf", True), ("agnostic_cf", False)):
             yield name, train_collaborative(self.catalogue, splits, self.settings.seed, self.device, aware)

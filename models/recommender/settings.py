@@ -2,6 +2,9 @@
 
 from pydantic import BaseModel, Field
 
+MIN_WEARERS = 4
+"""The fewest that are learned from: two types, each with one body for training and one for validation."""
+
 
 class BodyTypeSettings(BaseModel, extra="forbid", frozen=True):
     """How the wearers of each category are grouped by shape."""
@@ -23,7 +26,8 @@ class TrainingSettings(BaseModel, extra="forbid", frozen=True):
         default=0.01,
         ge=0,
         le=1,
-        description="Per-body AUC by which a model must beat both controls to replace the served one.",
+        description="Per-body AUC, or swap accuracy on customers, by which a model must beat both controls "
+        "to replace the served one.",
     )
     judgement_weight: float | None = Field(
         default=None,

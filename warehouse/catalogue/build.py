@@ -56,7 +56,7 @@ def build_catalogue(stored: Tables, size_rank: Callable[[str], float | None]) ->
     size_ranks = pa.table({"size": pa.array(labels, pa.string()), "size_rank": ranks})
     with resolving_keys(stored) as connection:
         connection.register("size_ranks", size_ranks)
-        steps = map(_sql, ("records", "people", "purchases", "rejects"))
+        steps = map(_sql, ("styles", "records", "people", "purchases", "rejects"))
         connection.execute(";\n".join([*map(_linked_sql, _REFERRING), *steps]))
         return {t: connection.table(t.name).to_arrow_table().select(t.schema.names) for t in TABLES}
 

@@ -8,7 +8,8 @@ SELECT hashed('g', source, key) AS garment_id, *, offered AND NOT retracted AS a
 
 CREATE TABLE garments AS
 SELECT
-    garment_id, source, key AS source_key, hashed('s', source, coalesce(style, key)) AS style_id,
+    garment_id, source, key AS source_key,
+    hashed('s', source, coalesce(style, key)) AS product_id, product_id AS style_id,  -- styles.sql merges products
     category, name, brand, colour, description, price, currency, url, in_stock, audience,
     min(valid_from) OVER garment AS first_seen, max(versions.last_seen) OVER garment AS last_seen,
     active AND configured AS active

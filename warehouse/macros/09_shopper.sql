@@ -106,7 +106,7 @@ solved AS (
 ),
 -- `b`, `w` and `h` turn the covariance of logs into cm^2, and are 0 for a taped girth.
 estimate AS (
-    SELECT tall, kg, mass_index, bra_text, band_inches, shape_text, stated, stated_sd, has_fact, has_shape,
+    SELECT tall, kg, mass_index, bra_text, band_inches, cup_inches, shape_text, stated, stated_sd, has_fact, has_shape,
         cov_bb, cov_bw, cov_bh, cov_ww, cov_wh, cov_hh, best_addition,
         cov_bb * bt + cov_bw * wt + cov_bh * ht AS log_b, cov_bw * bt + cov_ww * wt + cov_wh * ht AS log_w,
         cov_bh * bt + cov_wh * wt + cov_hh * ht AS log_h,
@@ -120,7 +120,7 @@ estimate AS (
 )
 SELECT tall AS height_cm,
     if(b = 0, stated[1], b) AS bust_cm, if(w = 0, stated[2], w) AS waist_cm, if(h = 0, stated[3], h) AS hips_cm,
-    coalesce(kg, expected_kg) AS weight_kg,
+    coalesce(kg, expected_kg) AS weight_kg, cup_inches,
     [
         cov_bb * b * b, cov_bw * b * w, cov_bh * b * h,
         cov_bw * b * w, cov_ww * w * w, cov_wh * w * h,

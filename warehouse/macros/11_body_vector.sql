@@ -3,13 +3,14 @@
 CREATE MACRO dressform_layer(wanted_category, layer_number, inputs) AS coalesce((
     SELECT list(
         CASE activation
+            WHEN 'linear' THEN total
             WHEN 'relu' THEN greatest(total, 0)
             WHEN 'unit' THEN total / greatest(sqrt(squares), 1e-12)
             WHEN 'softmax' THEN exponential / block_sum
         END ORDER BY unit
     )
     FROM (
-        SELECT *, sum(total * total) OVER () AS squares, sum(exponential) OVER (PARTITION BY block) AS block_sum
+        SELECT *, sum(total * total) OVER (PARTITION BY block) AS squares, sum(exponential) OVER (PARTITION BY block) AS block_sum
         FROM (
             SELECT *, exp(total - max(total) OVER (PARTITION BY block)) AS exponential
             FROM (
@@ -22,12 +23,16 @@ CREATE MACRO dressform_layer(wanted_category, layer_number, inputs) AS coalesce(
 ), inputs);
 COMMENT ON MACRO dressform_layer IS 'Internal: applies one layer of a category''s served network to a list of inputs. If the network has no such layer, the inputs are returned.';
 
-CREATE MACRO dressform_body(height, bust, waist, hips, wanted_category, betas) AS TABLE
-WITH given AS (
-    SELECT low_cm, high_cm, note, [height, bust, waist, hips, bust - waist, hips - waist]::DOUBLE[] AS cm
-    FROM dressform_served_models AS model
+CREATE MACRO dressform_cup_excess(bust, cup_inches) AS coalesce(cup_inches - 3 - (bust - 92) / 10, 0);
+COMMENT ON MACRO dressform_cup_excess IS 'Internal: by how many cups hers is larger than is usual at her bust; 0 if it is unknown.';
+
+CREATE MACRO dressform_body(height, bust, waist, hips, wanted_category, betas, cup_inches := NULL) AS TABLE
+WITH body AS MATERIALIZED (SELECT [height, bust, waist, hips]::DOUBLE[] AS stated, betas::DOUBLE[] AS fitted, cup_inches::DOUBLE AS cup),
+given AS (
+    SELECT low_cm, high_cm, note, stated || [stated[2] - stated[3], stated[4] - stated[3]] AS cm
+    FROM dressform_served_models AS model, body
     WHERE model.category = wanted_category AND model.status <> 'untrained'
-        AND dressform_bad_body(height, bust, waist, hips) IS NULL
+        AND dressform_bad_body(stated[1], stated[2], stated[3], stated[4]) IS NULL
 ),
 clipped AS (
     SELECT i, cm[i] AS measured, low_cm[i] AS low, high_cm[i] AS high,
@@ -39,13 +44,9 @@ clipped AS (
 features AS (
     SELECT
         list(clipped_cm ORDER BY i)[1:4] || (
-            SELECT list(
-                coalesce((betas::DOUBLE[])[coefficient]
-                    - weights[1] * height - weights[2] * bust - weights[3] * waist - weights[4] * hips - weights[5], 0)
-                ORDER BY coefficient
-            )
-            FROM dressform_typical_shape
-        ) AS activations,
+            SELECT list(coalesce(fitted[coefficient] - list_dot_product(weights, stated || [1]), 0) ORDER BY coefficient)
+            FROM dressform_typical_shape, body
+        ) || (SELECT [least(greatest(stated[1], 140), 195), dressform_cup_excess(stated[2], cup)] FROM body) AS activations,
         nullif(concat_ws(
             ' ',
             max(note),

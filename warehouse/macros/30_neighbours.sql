@@ -42,7 +42,13 @@ FROM (
 ORDER BY distance_cm, body_id;
 COMMENT ON MACRO TABLE similar_bodies IS 'Gives the same columns as bodies_like: the known bodies nearest to the one with this body_id, apart from herself.';
 
-CREATE MACRO similar_garments(garment, top := 10) AS TABLE
+CREATE MACRO dressform_womenswear() AS TABLE
+SELECT garment.*, origin.role = 'serve' AS is_served
+FROM dressform_garments AS garment JOIN dressform_sources AS origin ON origin.source = garment.source
+WHERE coalesce(garment.audience, 'women') NOT IN ('men', 'children');
+COMMENT ON MACRO TABLE dressform_womenswear IS 'Internal: the garments that are not men''s or children''s, and whether their source is served.';
+
+CREATE MACRO similar_garments(garment, top := 10, source := NULL) AS TABLE
 WITH given AS MATERIALIZED (
     SELECT garment_row.category, garment_row.style_id, served.embedding,
         (SELECT count(*) FROM dressform_garment_attributes AS held WHERE held.garment_id = garment_row.garment_id) AS attributes
@@ -61,10 +67,10 @@ compared AS (
         coalesce(len(overlap.shared) / (given.attributes + overlap.attributes - len(overlap.shared)), 0) AS likeness,
         list_distance(served.embedding, coalesce(given.embedding, served.embedding)) AS distance
     FROM given
-    JOIN dressform_garments AS other ON other.category = given.category AND other.style_id <> given.style_id
+    JOIN dressform_womenswear() AS other ON other.category = given.category AND other.style_id <> given.style_id
     LEFT JOIN dressform_served_garments AS served ON served.garment_id = other.garment_id
     LEFT JOIN overlap ON overlap.garment_id = other.garment_id
-    WHERE other.active
+    WHERE other.active AND coalesce(other.source = source::VARCHAR, other.is_served)
     QUALIFY row_number() OVER (PARTITION BY other.style_id ORDER BY likeness DESC, distance, other.garment_id) = 1
 )
 SELECT * EXCLUDE (refused)
@@ -78,4 +84,4 @@ FROM (
 )
 ORDER BY likeness DESC, distance, garment_id;
 COMMENT ON MACRO TABLE similar_garments IS
-    'Gives garment_id, name, colour, url, shared_attributes, likeness, distance: other active styles that are most like a garment. likeness is the share of their attributes that both have; ties go to the distance in the served model, which is small when they suit the same bodies. top := is 10.';
+    'Gives garment_id, name, colour, url, shared_attributes, likeness, distance: other active styles that are most like a garment. likeness is the share of their attributes that both have; ties go to the distance in the served model, which is small when they suit the same bodies. top := is 10. They are of served sources, unless source := names one.';

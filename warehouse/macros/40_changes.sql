@@ -1,4 +1,5 @@
-CREATE MACRO changes_since(since) AS TABLE
+CREATE MACRO changes_since(since, source := NULL) AS TABLE
+WITH wanted AS (SELECT source::VARCHAR AS shop)
 SELECT
     garment_id, name, valid_from AS changed_at,
     CASE
@@ -14,9 +15,12 @@ FROM (
         lag(price) OVER by_time AS old_price,
         lag(in_stock) OVER by_time AS was_in_stock
     FROM dressform_garment_history
+    WHERE garment_id IN (
+        SELECT ours.garment_id FROM dressform_womenswear() AS ours WHERE coalesce(ours.source = (SELECT shop FROM wanted), ours.is_served)
+    )
     WINDOW by_time AS (PARTITION BY garment_id ORDER BY valid_from)
 )
 WHERE valid_from >= since::TIMESTAMPTZ
 ORDER BY changed_at DESC, garment_id;
 COMMENT ON MACRO TABLE changes_since IS
-    'Gives garment_id, name, changed_at, change (new, changed, gone or back), changed, old_price, price, currency, was_in_stock, in_stock: everything that happened to a garment from a date or time on. A date starts at midnight in the connection''s time zone.';
+    'Gives garment_id, name, changed_at, change (new, changed, gone or back), changed, old_price, price, currency, was_in_stock, in_stock: everything that happened to a garment from a date or time on. A date starts at midnight in the connection''s time zone. Men''s and children''s garments are left out, and so are sources that are only trained on, unless source := names one.';

@@ -38,6 +38,7 @@ WITH scored AS (
             PARTITION BY served.category, body_type ORDER BY list_dot_product(served.embedding, type_vector.embedding)
         ) AS percentile
     FROM dressform_served_garments AS served JOIN dressform_type_vectors() AS type_vector ON type_vector.category = served.category
+    WHERE garment_id IN (SELECT ours.garment_id FROM dressform_womenswear() AS ours WHERE ours.is_served)
 ),
 predicted AS (
     SELECT garment_id, count(*) AS types, count(*) FILTER (WHERE percentile >= 0.5) AS types_suited, min(percentile) AS worst_standing
@@ -50,7 +51,7 @@ SELECT garment.garment_id, category, name, colour, types, types_worn_by, types_s
 FROM dressform_garments AS garment
 JOIN predicted ON predicted.garment_id = garment.garment_id
 LEFT JOIN worn ON worn.garment_id = garment.garment_id;
-COMMENT ON VIEW garment_versatility IS 'One row for each garment that has a model: how many body types it suits.';
+COMMENT ON VIEW garment_versatility IS 'One row for each garment of a served source that has a model: how many body types it suits.';
 COMMENT ON COLUMN garment_versatility.garment_id IS 'The garment.';
 COMMENT ON COLUMN garment_versatility.category IS 'Its category.';
 COMMENT ON COLUMN garment_versatility.name IS 'Its name.';

@@ -119,6 +119,7 @@ BODIES = Table(
         Column("weight_kg", "DOUBLE", "Stated weight.", unit="kg"),
         Column("bra_band", "INTEGER", "Stated bra band, as in US and UK sizes.", unit="in"),
         Column("cup", "VARCHAR", "Stated bra cup."),
+        Column("cup_inches", "DOUBLE", "That cup as a number, with 1 for A and 4 for D.", unit="in"),
         Column("stated_shape", "VARCHAR", "The body shape that the source names."),
         Column("usual_size", "VARCHAR", "The size that she says she usually takes."),
         Column("age", "INTEGER", "Stated age.", unit="years"),

@@ -7,27 +7,30 @@ CATEGORY = Column("category", "VARCHAR", "Garment category; each has its own typ
 BODY_ID = Column("body_id", "VARCHAR", "The body.", references="bodies.body_id")
 GARMENT_ID = Column("garment_id", "VARCHAR", "The garment.", references="garments.garment_id")
 BODY_TYPE = Column("body_type", "INTEGER", "The type's number, from 1; kept between publishes.")
-METHOD = Column("method", "VARCHAR", "The recommender: dressform or vibe.")
-ATTRIBUTE = Column("attribute", "VARCHAR", "A phrase from descriptions, such as 'v neck'.")
+METHOD = Column("method", "VARCHAR", "The recommender: dressform, vibe or vibe_same_inputs.")
+ATTRIBUTE = Column("attribute", "VARCHAR", "A design feature, such as 'v neck'.")
+CUP = Column("cup_inches", "DOUBLE", "Her bra's cup, with 1 for A and 4 for D.", unit="in")
 EMBEDDING = Column("embedding", "FLOAT[]", "A body's vector dotted with a garment's is the score.")
 
 GARMENT_ATTRIBUTES = Table(
     "garment_attributes",
-    "One row for each frequent descriptive phrase that a garment's text holds.",
+    "One row for each attribute that a garment's name or description mentions.",
     ("garment_id", "attribute"),
     (GARMENT_ID, CATEGORY, ATTRIBUTE),
 )
 
 GARMENT_FEATURES = Table(
     "garment_features",
-    "One row for each garment: all that the recommenders may know of it. Nothing here shows a wearer.",
+    "One row for each garment but men's and children's: all that the recommenders know of it, and no wearer.",
     ("garment_id",),
     (
         GARMENT_ID,
         CATEGORY,
         Column("source", "VARCHAR", "The source that supplied it."),
         Column("style_id", "VARCHAR", "Shared by the colourways of one style."),
+        Column("brand", "VARCHAR", "The source and the brand."),
         Column("text", "VARCHAR", "The description, without any note on a model."),
+        Column("title", "VARCHAR", "The name alone."),
         Column("name", "VARCHAR", "The brand and the name."),
         Column("colour", "VARCHAR", "The colourway."),
         Column("listed", "VARCHAR", "The sizes and dimensions that its chart lists, as words."),
@@ -53,8 +56,33 @@ BODY_FEATURES = Table(
             "DOUBLE[]",
             "Height, bust, waist and hips in cm, then how her betas differ from `typical_shape`.",
         ),
+        CUP,
+        Column("customer", "BOOLEAN", "True if she made purchases, and is shown wearing nothing."),
     ),
     personal=True,
+)
+
+TRAINING_PURCHASES = Table(
+    "training_purchases",
+    "One row for each customer whose proportions are known and each style that she bought.",
+    ("category", "body_id", "style_id"),
+    (
+        CATEGORY,
+        BODY_ID,
+        Column("style_id", "VARCHAR", "The style."),
+        Column("measurements", "DOUBLE[]", "Her height, bust, waist and hips.", unit="cm"),
+        CUP,
+        Column("size", "VARCHAR", "The source and its label of the size taken."),
+        Column("fit", "VARCHAR", "How she says that the garment runs: small, fit or large."),
+        Column("rating", "DOUBLE", "Her rating, from 1 to 5."),
+        Column("returned", "BOOLEAN", "True if she returned every one that she bought."),
+        Column("return_reason", "VARCHAR", "too_small, too_large or other."),
+        Column("date", "DATE", "When she bought it."),
+        Column("age", "INTEGER", "Her stated age.", unit="years"),
+        Column("stated_shape", "VARCHAR", "Her stated shape, in lower case."),
+    ),
+    personal=True,
+    published=False,
 )
 
 TYPICAL_SHAPE = Table(
@@ -91,7 +119,7 @@ VERDICTS = Table(
 
 BODY_TYPES = Table(
     "body_types",
-    "One row for each body and category that it wears: its k-means type.",
+    "One row for each body and category that it wears, or with few wears that it buys: its k-means type.",
     ("category", "body_id"),
     (
         CATEGORY,
@@ -135,7 +163,7 @@ LABELS = Table(
 
 BODY_EMBEDDINGS = Table(
     "body_embeddings",
-    "One row for each method and each category, for each body whose proportions are known.",
+    "One row for each method, category and body in `body_features`. Customers have only the served method.",
     ("method", "category", "body_id"),
     (METHOD, CATEGORY, BODY_ID, EMBEDDING),
     personal=True,
@@ -150,13 +178,13 @@ GARMENT_EMBEDDINGS = Table(
 
 TRAINING_LOSSES = Table(
     "training_losses",
-    "One row for each epoch of ViBE's training on all of a category's data.",
+    "One row for each epoch of ViBE's training on a category's wears, or else on its purchases.",
     ("category", "epoch"),
     (
         CATEGORY,
         Column("epoch", "INTEGER", "The epoch, from 1."),
         Column("body_garment", "DOUBLE", "Margin loss over body-garment triplets."),
-        Column("body_body", "DOUBLE", "Margin loss over body-body triplets."),
+        Column("body_body", "DOUBLE", "Margin loss over body-body triplets; NULL on purchases."),
     ),
 )
 
@@ -177,7 +205,7 @@ RECOMMENDATIONS = Table(
 
 EXPLANATIONS = Table(
     "explanations",
-    "One row for each of the attributes that most and least suit a known body in a category.",
+    "One row for each attribute that most or least suits a known body. For a customer, call explain_body().",
     ("body_id", "category", "attribute"),
     (
         BODY_ID,
@@ -191,6 +219,7 @@ EXPLANATIONS = Table(
 )
 
 RECOMMENDER_EVALUATION = EVALUATION.part("recommender_evaluation")
+CUSTOMER_EVALUATION = EVALUATION.part("customer_evaluation")
 
 SERVED_MODELS = Table(
     "served_models",
@@ -207,14 +236,24 @@ SERVED_MODELS = Table(
             "failed), weak (none beat them) or untrained.",
         ),
         Column("note", "VARCHAR", "What a shopper should know, or what data is needed."),
-        Column("validation_auc", "DOUBLE", "Per-body AUC on held-out people and styles."),
+        Column(
+            "validation_auc",
+            "DOUBLE",
+            "Per-body AUC on held-out wearers and styles; NULL without enough wears.",
+        ),
         Column("control_auc", "DOUBLE", "The better control's AUC on the same folds."),
+        Column(
+            "validation_swap_accuracy",
+            "DOUBLE",
+            "How often two held-out customers' purchases outscore the same two swapped; chance is 0.5.",
+        ),
+        Column("customers", "INTEGER", "How many customers it learned from."),
         Column("body_model", "VARCHAR", "The body model whose betas it takes."),
         Column(
             "low_cm",
             "DOUBLE[]",
             "In training: the 5th percentile of height, and the least bust, waist, hips, bust less waist "
-            "and hips less waist.",
+            "and hips less waist. Each is rounded outwards, so that it is nobody's own.",
             unit="cm",
         ),
         Column("high_cm", "DOUBLE[]", "The 95th percentile, and the greatest, of the same.", unit="cm"),
@@ -232,8 +271,8 @@ SERVED_LAYERS = Table(
         Column("unit", "INTEGER", "The unit's place in its layer, from 1."),
         Column("weights", "DOUBLE[]", "One weight for each of the layer's inputs."),
         Column("bias", "DOUBLE", "Added to the weighted sum."),
-        Column("activation", "VARCHAR", "relu, softmax or unit (scaled to length one)."),
-        Column("block", "INTEGER", "A softmax is taken over the units of one block."),
+        Column("activation", "VARCHAR", "linear, relu, softmax or unit (scaled to length one)."),
+        Column("block", "INTEGER", "A softmax is taken, and a unit length set, within one block."),
     ),
     personal=True,
 )
@@ -243,6 +282,20 @@ SERVED_GARMENTS = Table(
     "One row for each garment: its vector in the served model.",
     ("garment_id",),
     (GARMENT_ID, CATEGORY, EMBEDDING),
+    personal=True,
+)
+
+SERVED_FIT_CHANCES = Table(
+    "served_fit_chances",
+    "One row for each garment, once customers have said how garments fit: what fit_chances() computes from.",
+    ("garment_id",),
+    (
+        GARMENT_ID,
+        CATEGORY,
+        Column("reviews", "INTEGER", "How many customers said how its style fits."),
+        Column("small_weights", "DOUBLE[]", "Dotted with a body's terms, the log odds of small against fit."),
+        Column("large_weights", "DOUBLE[]", "The same for large against fit."),
+    ),
     personal=True,
 )
 

@@ -14,6 +14,7 @@ from models.recommender.evaluation.metrics import (
     mean_of_known,
     ndcg_by_body,
     pooled_auc,
+    swap_accuracies,
 )
 from models.recommender.evaluation.splits import Unit, random_split
 from models.recommender.methods import Methods
@@ -42,9 +43,9 @@ class Metric:
     low: float | None = None
     high: float | None = None
 
-    def mean_of(self, values: Floats) -> "Metric":
+    def mean_of(self, values: Floats, interval: Callable[[Floats], float] = half_interval) -> "Metric":
         """The mean of `values`, which are shares, with its 95% interval."""
-        mean, half = mean_of_known(values), half_interval(values)
+        mean, half = mean_of_known(values), interval(values)
         low, high = (None, None) if np.isnan(half) else (max(mean - half, 0.0), min(mean + half, 1.0))
         return replace(self, run=None, value=mean, low=low, high=high)
 
@@ -116,6 +117,12 @@ def _metrics(
     yield "per_body_auc", None, mean_of_known(by_body)
     yield "pooled_auc", None, pooled_auc(scores, suits, known)
     yield "ndcg_at_10", None, mean_of_known(ndcg_by_body(scores, suits, known))
+    people, worn = catalogue.wears[test.bodies][:, test.garments].nonzero()
+    people, worn = test.bodies[people], test.garments[worn]
+    swaps = swap_accuracies(
+        model.bodies[people], model.garments[worn], people, catalogue.garments.style[worn]
+    )
+    yield "swap_accuracy", None, mean_of_known(swaps)
     if scenario != HEADLINE:
         return
     for kind, name in enumerate(type_names):

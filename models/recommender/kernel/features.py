@@ -31,9 +31,12 @@ JITTER = 1e-3
 
 
 def wear_features(catalogue: Catalogue, limit: int, without: Collection[str] = ()) -> Floats:
-    """(garments, landmarks): for predicting who wears a garment. Worn styles are preferred as landmarks."""
+    """(garments, landmarks): for predicting who wears or buys one. Such styles are the first landmarks."""
     garments = catalogue.garments
-    landmarks = _one_of_each_style(garments, np.unique(catalogue.wears.indices), limit)
+    if not garments.described and not catalogue.wears.nnz:
+        return np.zeros((len(garments), 0), np.float32)
+    bought = np.flatnonzero(np.isin(garments.style, catalogue.purchases.style))
+    landmarks = _one_of_each_style(garments, np.r_[catalogue.wears.indices, bought], limit)
     alike = _similarity(garments, landmarks, {k: w for k, w in WEAR_WEIGHTS.items() if k not in without})
     listed = _tfidf(garments.listed, landmarks, analyzer=str.split)
     colourways = np.log(np.bincount(garments.style))[garments.style, None]

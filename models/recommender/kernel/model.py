@@ -35,6 +35,8 @@ JUDGEMENT_COST = 0.005
 INNER_FOLDS = 5
 VALIDATION_BODIES, VALIDATION_STYLES = 64, 2000
 """Enough to choose between a few settings, however large the catalogue."""
+NEIGHBOURHOOD_SAMPLE = 2000
+"""Customers, which are enough to place a dozen neighbourhoods."""
 MIN_MEMBERSHIP = 0.3
 """A neighbourhood learns from a source only if the source's wearers' memberships of it sum to this."""
 LABEL_SD = 0.45
@@ -68,6 +70,17 @@ def train_kernel(
     setting = training.choose(LOCAL_SHARES if propagate else (1.0,), settings.judgement_weight)
     network = Network(training.body_range, (training.groups.layer(setting.temperature),))
     return Model(network(catalogue.bodies), training.garment_vectors(setting), network)
+
+
+def train_on_judgements(catalogue: Catalogue, features: Features, settings: TrainingSettings) -> Model:
+    """The judges' ratings alone, over neighbourhoods of the customers, for a category with too few wears."""
+    bodies = catalogue.purchases.bodies[sample_indices(catalogue.purchases.liked, NEIGHBOURHOOD_SAMPLE)]
+    groups = Neighbourhoods.of(bodies, np.zeros(len(bodies), int), settings.seed)
+    network = Network(BodyRange.of(bodies), (groups.layer(1),))
+    memberships = network(catalogue.bodies)
+    ratings = learn_preferences(features.judged, catalogue.pairs, memberships[:, 1:], groups.points)
+    weight = JUDGEMENT_WEIGHTS[0] if settings.judgement_weight is None else settings.judgement_weight
+    return Model(memberships, np.pad(weight * PREDICTION_SD * ratings, [(0, 0), (1, 0)]), network)
 
 
 class _Training:

@@ -52,6 +52,6 @@ class Neighbourhoods:
         return Layer(
             np.concatenate([2 * points @ space / scale for points, space, scale in parts]),
             np.concatenate([-np.square(points).sum(1) / scale for points, _, scale in parts]),
-            "softmax",
             np.repeat([0, 1], [len(self.type_centres), len(self.points)]),
+            ("softmax", "softmax"),
         )

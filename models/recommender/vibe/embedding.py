@@ -1,6 +1,6 @@
 """ViBE (Hsiao and Grauman, 2020): bodies and garments embedded on the unit sphere by a triplet loss."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -24,7 +24,13 @@ from models.recommender.stacked import (
 )
 
 # Hidden and output widths of each projection (supplement III).
-WIDTHS = {"attributes": (32, 8), "photos": (256, 8), "measurements": (4, 4), "shape": (8, 4)}
+WIDTHS = {
+    "attributes": (32, 8),
+    "photos": (256, 8),
+    "kernel": (32, 8),
+    "measurements": (4, 4),
+    "shape": (8, 4),
+}
 DIMENSIONS = 4
 DECAY = 0.3
 DECAY_AT = (100 / 180, 130 / 180)
@@ -61,13 +67,12 @@ class Tower(nn.Module):
         for side_by_side in cast("list[list[StackedLinear]]", [self.first, self.second, [self.last]]):
             matrices = [layer.weight[run].numpy(force=True) for layer in side_by_side]
             biases = [layer.bias[run, :, 0].numpy(force=True) for layer in side_by_side]
-            layer_bias = np.concatenate(biases).astype(float)
             found.append(
-                Layer(block_diag(*matrices).astype(float), layer_bias, "relu", np.zeros(len(layer_bias), int))
+                Layer.of(block_diag(*matrices).astype(float), np.concatenate(biases).astype(float), "relu")
             )
         first, second, last = found
         folded = replace(first, weights=first.weights @ weights, bias=first.bias + first.weights @ bias)
-        return folded, second, replace(last, activation="unit")
+        return folded, second, replace(last, activations=("unit",))
 
 
 class MarginLoss:
@@ -77,13 +82,13 @@ class MarginLoss:
     pair, so the mean over an anchor's triplets is a weighted sum over its pairs, and none is sampled.
     """
 
-    def __init__(self, signs: Tensor, settings: TrainingSettings) -> None:
+    def __init__(self, signs: Tensor, positive_margin: float, negative_margin: float) -> None:
         """signs: (runs, anchors, candidates), 1 for a positive, -1 for a negative and 0 for neither."""
         positives, negatives = ((signs == sign).sum(2, keepdim=True) for sign in (1, -1))
         anchors = (positives > 0) & (negatives > 0)
         triplet_share = torch.where(signs > 0, positives, negatives) * anchors.sum(1, keepdim=True)
         self.weights = signs * anchors / triplet_share.clamp(min=1)
-        self.margins = torch.where(signs > 0, settings.positive_margin, settings.negative_margin)
+        self.margins = torch.where(signs > 0, positive_margin, negative_margin)
 
     def __call__(self, anchors: Tensor, candidates: Tensor) -> Tensor:
         """(runs,): the loss between two sets of (runs, dimensions, items) unit vectors. D^2 = 2 - 2 a.c."""
@@ -98,28 +103,36 @@ def train_vibe(
     device: torch.device,
     without: Collection[str] = (),
     decay_at: Sequence[float] = DECAY_AT,
+    inputs: Mapping[str, Floats] | None = None,
 ) -> list[Embedding]:
-    """One model per split. `without` names `body_loss`, a key of `WIDTHS`, or what `TrainingPairs` omits."""
+    """One model for each split.
+
+    without: may name `body_loss`, a key of `WIDTHS`, or what `TrainingPairs` can omit.
+    inputs: the garment tower's (garments, features) inputs by their key in `WIDTHS`, in place of the paper's.
+    """
     pairs = TrainingPairs.of(catalogue, splits, settings.seed, without)
     weights, bias = paper_body_map(catalogue)
     rows = {"measurements": np.arange(MEASURES), "shape": np.arange(MEASURES, len(bias))}
     rows = {kind: numbers for kind, numbers in rows.items() if kind not in without}
-    garments = {kind: x for kind, x in paper_garment_inputs(catalogue).items() if kind not in without}
+    garments = {
+        kind: x for kind, x in (inputs or paper_garment_inputs(catalogue)).items() if kind not in without
+    }
 
     random = torch.Generator().manual_seed(settings.seed)
     body_tower = Tower(len(splits), {kind: len(numbers) for kind, numbers in rows.items()}, random).to(device)
     garment_tower = Tower(len(splits), {kind: x.shape[1] for kind, x in garments.items()}, random).to(device)
     bodies = catalogue.bodies[pairs.bodies] @ weights.T + bias
+    margins = settings.positive_margin, settings.negative_margin
     body_inputs = [columns(bodies[:, numbers], device) for numbers in rows.values()]
     batches = [
         (
             [columns(values[pairs.garments[batch]], device) for values in garments.values()],
-            MarginLoss(pairs.signs[:, :, batch].contiguous().to(device), settings),
+            MarginLoss(pairs.signs[:, :, batch].contiguous().to(device), *margins),
         )
         for batch in pairs.batches(settings.steps_per_epoch)
     ]
     body_signs = _body_signs(catalogue, splits, pairs) * ("body_loss" not in without)
-    body_loss = MarginLoss(body_signs.to(device), settings)
+    body_loss = MarginLoss(body_signs.to(device), *margins)
 
     parameters = [*body_tower.parameters(), *garment_tower.parameters()]
     optimizer = torch.optim.Adam(

@@ -4,6 +4,7 @@ import torch
 from scipy import sparse
 
 from models.recommender.catalogue import Catalogue
+from models.recommender.customers.purchases import Purchases
 from models.recommender.garments import Garments
 from models.recommender.methods import Methods
 from models.recommender.settings import TrainingSettings
@@ -35,3 +36,22 @@ def catalogue():
 @pytest.fixture(scope="session")
 def methods(catalogue):
     return Methods.of(catalogue, TrainingSettings(epochs=60), torch.device("cpu"))
+
+
+@pytest.fixture(scope="session")
+def purchases():
+    """Synthetic: 4,000 purchases by 2,000 customers, of styles 0 to 74.
+
+    Four in five are of her build's neckline. Every fifth style runs small, most of all for a full build.
+    """
+    random = np.random.default_rng(0)
+    customer = np.arange(4000) // 2
+    build = customer % 3
+    bodies = (BUILDS[np.arange(2000) % 3] + random.normal(0, 3, (2000, 4)))[customer]
+    style = 3 * random.integers(25, size=4000) + np.where(
+        random.random(4000) < 0.8, build, random.integers(3, size=4000)
+    )
+    small = random.random(4000) < np.where(style % 5 == 0, 0.3 + 0.25 * build, 0.05)
+    fit, unknown = np.where(small, 0, 1 + (random.random(4000) < 0.05)), np.full(4000, np.nan)
+    day = np.arange(4000.0)
+    return Purchases(customer, style, bodies, unknown, build, fit, unknown, day < 0, day, np.zeros((4000, 0)))

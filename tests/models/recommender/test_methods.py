@@ -44,7 +44,7 @@ def test_the_pair_matrix_gives_the_loss_and_gradient_of_every_triplet():
         for a in range(4)
     ]
     expected = torch.stack([torch.stack(costs).mean() for costs in by_anchor if costs]).mean()
-    (found,) = MarginLoss(signs, settings)(bodies, garments)
+    (found,) = MarginLoss(signs, settings.positive_margin, settings.negative_margin)(bodies, garments)
     torch.testing.assert_close(found, expected)
     torch.testing.assert_close(*(torch.autograd.grad(loss, (bodies, garments)) for loss in (found, expected)))
 

@@ -5,6 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from assets.recommender.served import layer_rows
+from models.recommender.selection import select_method
 from warehouse.categories import CATEGORY_SPECS
 from warehouse.database import build_database
 from warehouse.registry import published_tables
@@ -16,7 +17,10 @@ TYPICAL = np.random.default_rng(0).normal(0, 0.01, (5, 10))
 
 def publish(model, folder):
     """A connection to a warehouse that serves this model's dresses, and holds nothing else."""
-    span = {"low_cm": model.network.span.low.tolist(), "high_cm": model.network.span.high.tolist()}
+    span = {
+        "low_cm": model.network.body_range.low.tolist(),
+        "high_cm": model.network.body_range.high.tolist(),
+    }
     rows = {
         "categories": [vars(spec) | {"position": at} for at, spec in enumerate(CATEGORY_SPECS)],
         "sources": [{"source": "shop", "role": "serve"}],
@@ -49,7 +53,7 @@ def test_sql_scores_a_body_as_the_trained_network_does_with_and_without_betas(
     bodies[:, 4:] = random.normal(0, 0.5, (len(bodies), 10)) + methods.catalogue.types[:, None]
     photographed = replace(methods, catalogue=replace(methods.catalogue, bodies=bodies))
     (model,) = getattr(photographed, method)([photographed.catalogue.whole])
-    assert [layer.activation for layer in model.network.layers] == layers
+    assert [layer.activations[0] for layer in model.network.layers] == layers
 
     sql = "SELECT score FROM garment_scores(?, ?, ?, ?, 'dress', betas := ?) ORDER BY garment_id"
     with publish(model, tmp_path) as connection:
@@ -63,3 +67,17 @@ def test_sql_scores_a_body_as_the_trained_network_does_with_and_without_betas(
                 found = connection.execute(sql, [*body, given]).fetchnumpy()["score"]
                 assert found == pytest.approx(expected, abs=1e-4)
             assert method != "vibe" or np.abs(plain - shaped).max() > 0.01
+
+
+def test_sql_scores_a_customer_as_each_model_of_wears_and_purchases_does(methods, purchases, tmp_path):
+    cups = np.random.default_rng(0).integers(1, 4, len(purchases)) + purchases.style % 3.0
+    both = replace(methods, catalogue=replace(methods.catalogue, purchases=replace(purchases, cups=cups)))
+    sql = "SELECT embedding FROM dressform_body(?, ?, ?, ?, 'dress', NULL, cup_inches := ?)"
+    for method, model in select_method(both).models.items():
+        (tmp_path / method).mkdir()
+        with publish(model, tmp_path / method) as connection:
+            for body, cup in (([168, 96, 80, 104], 6), ([135, 130, 118, 140], None)):
+                (found,) = connection.execute(sql, [*body, cup]).fetchone()
+                assert found == pytest.approx(
+                    model.network(np.array([body], float), cup or np.nan)[0], abs=1e-4
+                )

@@ -45,16 +45,26 @@ def test_a_label_spreads_within_a_type_and_says_nothing_of_a_shop_that_the_type_
 def test_types_follow_builds_and_are_named_apart_and_are_fewer_with_few_bodies(catalogue):
     types = cluster_bodies(catalogue.bodies, BodyTypeSettings(types=3))
     assert len(set(zip(types, catalogue.types, strict=True))) == 3
-    names = name_types(centres(catalogue.bodies, catalogue.types), catalogue.bodies)
+    names = name_types(centres(catalogue.bodies, catalogue.types))
     assert [name.split(",")[0] for name in names] == ["slender", "curvy", "full"]
     assert cluster_bodies(catalogue.bodies[:7], BodyTypeSettings()).max() == 1
 
 
-def test_attributes_are_readable_phrases():
-    text = "V-neckline\nThree quarter length sleeves\nNo pockets\nA line shape\nCold hand wash. Made in India"
-    assert phrases_in(text) == ["v neck", "3/4 sleeves", "a line"]
-    text = "Full length zip. Short cut out sleeves. Ruffled hem. Full length sleeves. Knee length"
-    assert phrases_in(text) == ["ruffle hem", "full sleeves", "knee length"]
+@pytest.mark.parametrize(
+    ("text", "attributes"),
+    [
+        (
+            "V-neckline\nThree quarter length sleeves\nA line shape\nMade in India",
+            {"v neck", "3/4 sleeves", "a line"},
+        ),
+        ("Full length zip. Ruffled hem. Long bell sleeves", {"ruffle hem", "long sleeves", "bell sleeves"}),
+        ("Shoulder to front hem approx. 65cm\nKnee length 98 cm\nKnit splits. Knee cut", {"knit"}),
+        ("No pockets. Soft fabric with no stretch. Pair it with a pencil skirt.", set()),
+        ("Glom Tunic\n93% Silk, 7% Cashmere. Turtleneck.", {"tunic length", "silk", "roll neck"}),
+    ],
+)
+def test_attributes_are_what_a_shopper_would_say_of_the_garment(text, attributes):
+    assert set(phrases_in(text)) == attributes
 
 
 def test_ranking_in_blocks_equals_ranking_each_body_alone(monkeypatch):
