@@ -111,7 +111,7 @@ def _reject_implausible(snapshot: Snapshot) -> None:
                 check_plausible(name, value)
             except UnitError as error:
                 snapshot.rejects.append(Reject(person.key, name, f"{value:g}", str(error), person.key))
-                snapshot.people[position] = replace(person, **{field: None})  # type: ignore[arg-type]
+                snapshot.people[position] = replace(person, **{field: None})
 
 
 def _delete_unused(photos: set[str], history: SourceHistory, context: SourceContext) -> None:

@@ -1,4 +1,4 @@
-"""Finding where the user's own files still hold a forgotten person. They are never edited."""
+"""The user's own files in `forget`: a list of whom to forget, and the inputs that still hold them."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from crawlers.importers.tables.grids import grids
+from crawlers.importers.tables.grids import HEADER_ROWS, grids
 from crawlers.settings import SourceSettings
 from crawlers.source import Limits
 from warehouse.errors import UserError
@@ -15,12 +15,24 @@ from warehouse.home import Home
 from warehouse.privacy.tombstones import Tombstones
 
 _ROWS_LISTED = 10
-_HEADER_ROWS = 30
 # A heading over people's keys, such as "Customer ID". A key such as 12 in another column is a size.
 _PERSON_HEADING = re.compile(
     r"(?:other.?)?(?:person|model|customer|user|judge|body)(?:.?(?:id|key|name))?", re.I
 )
 _PEOPLE_TABLE_KEY = re.compile(r"id|(?:full.?)?name", re.I)  # only where a height stands beside it
+
+
+def people_listed_in(path: Path, limits: Limits) -> list[str]:
+    """The one cell in each row of a file, apart from a heading such as "Customer ID"."""
+    people = []
+    for number, row in enumerate((row for grid in grids(path, limits)[:1] for row in grid.rows), 1):
+        if len(cells := [cell.strip() for cell in row if cell.strip()]) > 1:
+            raise UserError(
+                f"Row {number} of {path} has {len(cells)} cells. Give one name, key or id in each row."
+            )
+        people += cells
+    has_heading = people and (_PERSON_HEADING.fullmatch(people[0]) or _PEOPLE_TABLE_KEY.fullmatch(people[0]))
+    return people[1:] if has_heading else people
 
 
 def mentions(
@@ -63,7 +75,7 @@ def _in_table(
             for number, row in enumerate(grid.rows, 1):
                 if any(is_hers(cell.strip(), at in keys) for at, cell in enumerate(row)):
                     found.add((grid.sheet or "", number))
-                elif not keys and number <= _HEADER_ROWS:
+                elif not keys and number <= HEADER_ROWS:
                     keys = _key_columns(own_headings.get(cell.strip(), cell.strip()) for cell in row)
     except (UserError, OSError):
         yield f"{path} (it could not be read, so look for yourself)"

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     "--from",
     "list_file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A UTF-8 text file with one name, key or id on each line.",
+    help="A text, CSV or Excel file with one name, key or id in each row.",
 )
 @click.option("--dry-run", is_flag=True, help="Say what would be erased, and erase nothing.")
 @click.option(
@@ -43,13 +43,14 @@ def command(
     from assets.settings import load_settings
     from assets.sources.catalogue import stored_records
     from assets.sources.erasure import EDITED_RELEASES, describe_erasure, erase_forgotten
-    from assets.sources.input_files import mentions
+    from assets.sources.input_files import mentions, people_listed_in
     from warehouse.privacy.plan import plan_erasure
     from warehouse.privacy.tombstones import Tombstones
 
-    if not (wanted := [each.strip() for each in (*people, *_lines(list_file)) if each.strip()]):
-        raise UserError("Give the name, key or id of somebody to forget, or a file of them with --from.")
     settings = load_settings(home)
+    listed = people_listed_in(list_file, settings.limits) if list_file else []
+    if not (wanted := [each.strip() for each in (*people, *listed) if each.strip()]):
+        raise UserError("Give the name, key or id of somebody to forget, or a file of them with --from.")
     with home.locked(lambda message: click.echo(message, err=True)):
         stored = stored_records(home, settings.sources, settings.limits)
         plan = plan_erasure(home, stored, wanted, catalogue_photos=catalogue_photos)
@@ -87,15 +88,6 @@ def command(
         "Forgotten: her records are gone from the store and the published tables."
         + (" Check what is listed above as staying." if left else "")
     )
-
-
-def _lines(path: Path | None) -> list[str]:
-    try:
-        return path.read_text(encoding="utf-8-sig").splitlines() if path else []
-    except UnicodeError:
-        raise UserError(
-            f"{path} is not UTF-8 text. Save it as UTF-8, with one name or id on each line."
-        ) from None
 
 
 def _say_what_stays(plan: "Plan") -> bool:

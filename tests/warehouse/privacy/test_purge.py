@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from assets.sources.input_files import mentions
+from assets.sources.input_files import mentions, people_listed_in
 from crawlers.settings import FilesSource
 from tests.traces import files_holding
 from warehouse.errors import UserError
@@ -65,6 +65,16 @@ def test_an_ambiguous_name_lists_its_matches_and_an_id_spares_the_namesake(runne
     runner.crawled(1, shop(runner, *both))
     worn = runner.sql("SELECT body_id, garments.name FROM wears JOIN garments USING (garment_id)")
     assert worn == [(second, "Emma Dress")]
+
+
+def test_a_list_to_forget_may_have_a_heading_but_only_one_column(runner):
+    path = runner.home.root / runner.write(
+        "list.csv", "Customer ID\r\nZoë Adler \r\n\r\n007\r\n".encode("utf-16")
+    )
+    assert people_listed_in(path, runner.limits) == ["Zoë Adler", "007"]
+    path.write_text("Bea\nAdler, Zoe\n")
+    with pytest.raises(UserError, match=r"Row 2 .* has 2 cells"):
+        people_listed_in(path, runner.limits)
 
 
 def test_one_unknown_name_stops_a_whole_list_and_a_forgotten_one_is_no_error(runner):
