@@ -85,6 +85,7 @@ class Product:
     pictures: list[Picture] = field(default_factory=list)
     models: list[ModelNote] = field(default_factory=list)
     left_out_models: list[str] = field(default_factory=list)  # the names of menswear's models; never stored
+    describes_minor: bool = False  # a note is about a child, so the page and its photos must not be kept
     siblings: list[str] = field(default_factory=list)  # the pages of its other colourways
     rejects: list[Reject] = field(default_factory=list)
     for_sale: bool = True  # False for a page that only has a title

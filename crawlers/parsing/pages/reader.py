@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from crawlers.parsing.ages import ADULT_YEARS
 from crawlers.parsing.audience import audience_of
 from crawlers.parsing.categories import EXCLUDED
 from crawlers.parsing.model_notes import adult_women, strip_model_notes
@@ -176,6 +177,8 @@ def _add_models(
     if product.audience == "unisex":
         women = [model for model in women if model.gender == "female"]
     product.models = [] if product.audience in ("men", "children") else women
+    has_a_child = any(model.age is not None and model.age < ADULT_YEARS for model in everyone)
+    product.describes_minor = has_a_child or (product.audience == "children" and bool(everyone))
     if product.audience == "men":
         product.left_out_models = [model.name for model in everyone if model.name]
     if product.models != everyone or product.audience in ("men", "children"):

@@ -60,5 +60,5 @@ def test_a_child_model_leaves_no_note_or_photo_though_her_age_is_given_only_once
     body = '<li><img src="/i/mia.jpg"><p>Mia is 150cm and wears size 6</p></li>'
     found = read(product("a", description="Linen. Mia is 12 years old.", body=body))
 
-    assert (found.models, found.description) == ([], "Linen.")
+    assert (found.models, found.description, found.describes_minor) == ([], "Linen.", True)
     assert not [picture for picture in found.pictures if "mia" in picture.url]
