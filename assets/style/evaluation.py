@@ -5,15 +5,13 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.dataset as ds
 from numpy.typing import NDArray
 
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
-from assets.style.inputs import BODY_READS, OUTFIT_READS, measured_bodies, read_outfits
-from models.arrays import Ints
-from models.style.labels import UNKNOWN, read_label
+from assets.style.inputs import BODY_READS, OUTFIT_READS, measured_bodies, read_outfits, shape_labels
+from models.style.labels import UNKNOWN
 from models.style.settings import StyleSettings
 from warehouse.store.results import digest
 from warehouse.tables.style import SHAPE_EVALUATION, STYLE_EVALUATION
@@ -26,15 +24,17 @@ _NEEDS_PHOTOS = "Testing the style map needs three or more outfit photos of one 
 def shape_evaluation(bodies: pa.Table, settings: StyleSettings) -> Output:
     """Measure how often each shape classifier gives the label that a profile states, over five folds."""
     measured, features = measured_bodies(bodies)
-    stated = _labels(measured["stated_shape"])
+    stated = shape_labels(measured["stated_shape"])
     known = stated != UNKNOWN
     features, stated = features[known], stated[known]
     if len(np.unique(np.nan_to_num(features), axis=0)) < MIN_LABELLED or len(np.unique(stated)) < 2:
-        return Output(needs=f"The classifiers need {MIN_LABELLED} people who state a shape, not all alike.")
+        return Output(unused=f"The classifiers need {MIN_LABELLED} people who state a shape, not all alike.")
 
     from models.style.classifiers import compare_classifiers
 
-    accuracy = compare_classifiers(features, stated, _labels(measured["ffit_shape"])[known], settings.seed)
+    accuracy = compare_classifiers(
+        features, stated, shape_labels(measured["ffit_shape"])[known], settings.seed
+    )
     shared = {"category": "all", "scenario": "shape_label", "split": "five_fold", "metric": "accuracy"}
     shared["model_version"] = _version("shapes", settings, features, stated)
     means = {method: float(np.mean(folds)) for method, folds in accuracy.items()}
@@ -45,12 +45,6 @@ def shape_evaluation(bodies: pa.Table, settings: StyleSettings) -> Output:
     ]
     metadata = {f"accuracy: {method}": round(mean, 3) for method, mean in means.items()}
     return Output({SHAPE_EVALUATION: SHAPE_EVALUATION.from_rows(rows)}, metadata=metadata)
-
-
-def _labels(texts: pa.ChunkedArray) -> Ints:
-    distinct = pc.unique(texts)
-    numbers = np.array([read_label(text) for text in distinct.to_pylist()], int)
-    return numbers[pc.index_in(texts, distinct).to_numpy()]
 
 
 @stage(
@@ -70,8 +64,8 @@ def style_evaluation(
 ) -> Output:
     """Measure mean average precision in both directions, against ACMR, plain features and chance."""
     _, outfits, _ = read_outfits(bodies, shape_types, images, image_links, outfit_regions)
-    if len(np.unique(outfits.shape_types)) < 2:
-        return Output(needs=_NEEDS_PHOTOS)
+    if len(np.unique(outfits.shape_types)) < 2:  # there are no photos, or `style_map` has already warned
+        return Output(unused=_NEEDS_PHOTOS)
 
     from assets.style.figures import precision_chart
     from models.style.evaluation import SPLITS

@@ -9,6 +9,7 @@ import pyarrow.dataset as ds
 
 from models.arrays import Floats, Ints
 from models.style.features import body_features
+from models.style.labels import read_label
 from models.style.outfits import Outfits, garment_features
 from warehouse.sql import query
 
@@ -17,7 +18,7 @@ _STATED = [*MEASURES, "weight_kg", "bra_band"]
 _FITTED = ["fitted_bust_cm", "fitted_waist_cm", "fitted_hips_cm", "photo_count", "ffit_shape"]
 _DESCRIPTORS = ["hsv", "words", "embedding"]
 
-BODY_READS = {"bodies": ["body_id", *_STATED, "cup", "stated_shape", *_FITTED]}
+BODY_READS = {"bodies": ["body_id", *_STATED, "cup", "stated_shape", "is_customer", *_FITTED]}
 OUTFIT_READS = BODY_READS | {
     "shape_types": ["body_id", "shape_type"],
     "images": ["image_id", "source", "origin", "duplicate_group", "is_canonical"],
@@ -31,6 +32,13 @@ def measured_bodies(bodies: pa.Table) -> tuple[pa.Table, Floats]:
     measured = query(Path(__file__).with_name("measured.sql"), bodies=bodies)
     numbers = [measured[name].to_numpy().astype(float) for name in (*_STATED, "cup_code")]
     return measured, body_features(np.column_stack(numbers))
+
+
+def shape_labels(texts: pa.ChunkedArray) -> Ints:
+    """Each shape name's index in the paper's five labels, or UNKNOWN."""
+    distinct = pc.unique(texts)
+    numbers = np.array([read_label(text) for text in distinct.to_pylist()], int)
+    return numbers[pc.index_in(texts, distinct).to_numpy()]
 
 
 def read_outfits(

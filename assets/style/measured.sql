@@ -1,5 +1,6 @@
--- The bodies whose proportions are known. A missing girth is taken from the fitted mesh only if the fit used
--- photos or the other two girths. With less, the fit gives the population's average and not her shape.
+-- The bodies whose proportions are known, without a shop's customers, who are not on the style map.
+-- A missing girth is taken from the fitted mesh only if the fit used photos or the other two girths.
+-- With less, the fit gives the population's average and not her shape.
 SELECT
     body_id,
     height_cm,
@@ -13,7 +14,7 @@ SELECT
     stated_shape,
     ffit_shape
 FROM bodies
-WHERE (photo_count > 0 OR list_count([bust_cm, waist_cm, hips_cm]) >= 2)
+WHERE is_customer IS NOT TRUE AND (photo_count > 0 OR list_count([bust_cm, waist_cm, hips_cm]) >= 2)
     AND coalesce(bust_cm, fitted_bust_cm) + coalesce(waist_cm, fitted_waist_cm)
         + coalesce(hips_cm, fitted_hips_cm) IS NOT NULL
 ORDER BY body_id

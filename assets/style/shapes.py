@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
-from assets.style.inputs import BODY_READS, MEASURES, measured_bodies
+from assets.style.inputs import BODY_READS, MEASURES, measured_bodies, shape_labels
 from models.style.labels import type_names
 from models.style.settings import StyleSettings
 from warehouse.sql import query
@@ -28,7 +28,7 @@ def shape_types(bodies: pa.Table, settings: StyleSettings, run: Run) -> Output:
     """Group everyone with a known bust, waist and hips into shape types, by affinity propagation."""
     measured, features = measured_bodies(bodies)
     if len(measured) < MIN_BODIES:
-        return Output(needs="Shape types need two or more people with a bust, waist and hips, or a photo.")
+        return Output(unused="Shape types need two or more people with a bust, waist and hips, or a photo.")
 
     from assets.style.figures import shape_chart
     from models.style.shapes import fit_shape_types
@@ -42,7 +42,8 @@ def shape_types(bodies: pa.Table, settings: StyleSettings, run: Run) -> Output:
     )
     centres = query(Path(__file__).with_name("shape_centres.sql"), members=members)
     medians = np.column_stack([centres[name].to_numpy() for name in MEASURES])
-    centres = centres.append_column("shape_name", [type_names(centres["shape_type"].to_numpy(), medians)])
+    names = type_names(types.numbers, shape_labels(measured["ffit_shape"]), medians)
+    centres = centres.append_column("shape_name", [names])
     centres = centres.append_column("exemplar", _nullable_lists(types.exemplars.tolist()))
     centres = centres.append_column("scale", _nullable_lists([types.scale.tolist()] * len(centres)))
     named = members.join(centres.select(["shape_type", "shape_name"]), "shape_type")

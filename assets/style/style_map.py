@@ -58,6 +58,8 @@ def style_map(
     rare = photos.filter(~np.isin(np.arange(len(photos)), np.concatenate([[], *categories.values()])))
     reason = pa.repeat(_TOO_FEW, len(rare))
     rejects = pa.concat_tables([rejects, rare.select(["source", "origin"]).append_column("reason", reason)])
+    if not categories and not len(rejects):
+        return Output(unused=_NEEDS)
     if not categories:
         return Output({STYLE_REJECTS: rejects}, needs=_NEEDS)
 
@@ -107,7 +109,7 @@ def representative_styles(
 ) -> Output:
     """Pick the photos whose garment is likely for one shape type, and clearly less likely for the rest."""
     if not len(outfit_styles):
-        return Output(needs=_NEEDS)
+        return Output(unused=_NEEDS)
 
     from models.images.decode import Pixels, decode_stored
     from models.images.sheet import contact_sheet

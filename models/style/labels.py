@@ -49,11 +49,19 @@ def ratio_labels(bust: Floats, waist: Floats, hips: Floats) -> Ints:
     return np.select(list(rules.values()), list(rules), RECTANGLE)
 
 
-def type_names(numbers: Ints, medians: Floats) -> list[str]:
-    """Names such as `tall slim hourglass`, from medians (K, 4). Types with one name get their number too."""
-    height, *girths = medians.T
+def type_names(members: Ints, labels: Ints, medians: Floats) -> list[str]:
+    """Names such as `tall slim hourglass`, in the order of the types' numbers.
+
+    members, labels: (n,), each body's type and its index in LABELS, or UNKNOWN. The commonest label names a
+    type. medians: (K, 4), each type's height, bust, waist and hips. Types with one name get their number too.
+    """
+    numbers, (height, *girths) = np.unique(members), medians.T
+    counts = np.array(
+        [np.bincount(labels[(members == n) & (labels != UNKNOWN)], minlength=len(LABELS)) for n in numbers]
+    )
+    shapes = np.where(counts.any(axis=1), counts.argmax(axis=1), ratio_labels(*girths))
     stature = np.select([height < PETITE_CM, height >= TALL_CM], ["petite ", "tall "], "")
     size = np.array(SIZES)[np.searchsorted(SIZE_LIMITS_CM, (girths[0] + girths[2]) / 2)]
-    words = zip(stature, size, np.array(LABELS)[ratio_labels(*girths)], strict=True)
+    words = zip(stature, size, np.array(LABELS)[shapes], strict=True)
     names = [f"{tall}{full} {label}" for tall, full, label in words]
     return [name if names.count(name) == 1 else f"{name} {n}" for name, n in zip(names, numbers, strict=True)]

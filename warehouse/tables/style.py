@@ -16,7 +16,11 @@ SHAPE_CENTRES = Table(
     ("shape_type",),
     (
         Column("shape_type", "INTEGER", "The type's number, kept from one publish to the next."),
-        Column("shape_name", "VARCHAR", "The type in words, from its median measurements."),
+        Column(
+            "shape_name",
+            "VARCHAR",
+            "The type in words: its median height and size, and its members' commonest `ffit_shape`.",
+        ),
         Column("people", "INTEGER", "How many bodies have this type."),
         Column("height_cm", "DOUBLE", "Their median height.", unit="cm"),
         Column("bust_cm", "DOUBLE", "Their median bust.", unit="cm"),

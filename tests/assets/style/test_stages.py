@@ -87,14 +87,14 @@ def test_the_same_input_and_seed_give_the_same_tables(branch, make_home):
     assert [result.outputs for result in home.results.all()] == [r.outputs for r in branch[0].results.all()]
 
 
-def test_with_no_input_every_stage_says_what_it_needs(make_home):
+def test_with_no_input_every_stage_says_what_it_needs_and_none_warns(make_home):
     empty = {name: table.empty() for name, table in registry().items()}
 
     outputs = run_stages(
         make_home(), empty | {"outfit_regions": ds.dataset(empty["outfit_regions"])}, SETTINGS
     )
 
-    assert all(" need" in output.needs for output in outputs.values())
+    assert all(" need" in output.unused and not output.needs for output in outputs.values())
 
 
 @pytest.mark.parametrize(("photos", "people"), [(1, 1), (2, 2), (6, 3), (20, 2), (30, 2), (45, 3), (35, 7)])
@@ -104,7 +104,9 @@ def test_a_tiny_home_gets_tables_or_is_told_what_it_needs(make_home, photos, peo
     outputs = run_stages(home, inputs(home, photos, people), Settings())
 
     for stage in STAGES:
-        assert bool(outputs[stage.name].needs) != bool(len(home.results.read(stage.tables[0])))
+        assert bool(outputs[stage.name].needs or outputs[stage.name].unused) != bool(
+            len(home.results.read(stage.tables[0]))
+        )
     assert not rows(home, "FROM style_evaluation WHERE NOT isfinite(value + coalesce(low + high, 0))")
 
 
@@ -140,15 +142,16 @@ def test_copies_count_once_and_photos_with_no_known_wearer_are_rejected(make_hom
     assert "no known bust" in reasons[ids[2]]
 
 
-def test_fitted_girths_count_only_when_they_rest_on_photos_or_on_two_stated_ones():
+def test_the_map_takes_no_customers_and_only_fits_that_rest_on_photos_or_two_stated_girths():
     columns = {
-        "body_id": ["height only", "photos", "two girths"],
-        "height_cm": [170.0, None, None],
-        "bust_cm": [None, None, 100.0],
-        "waist_cm": [None, None, 80.0],
-        "photo_count": [0, 2, 0],
+        "body_id": ["height only", "photos", "two girths", "a customer"],
+        "height_cm": [170.0, None, None, None],
+        "bust_cm": [None, None, 100.0, 100.0],
+        "waist_cm": [None, None, 80.0, 80.0],
+        "photo_count": [0, 2, 0, 0],
+        "is_customer": [False, False, False, True],
     }
-    fitted = {f"fitted_{girth}_cm": [90.0] * 3 for girth in ("bust", "waist", "hips")}
+    fitted = {f"fitted_{girth}_cm": [90.0] * 4 for girth in ("bust", "waist", "hips")}
 
     measured, features = measured_bodies(complete("bodies", columns | fitted))
 

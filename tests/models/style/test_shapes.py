@@ -80,9 +80,16 @@ def test_ratio_rules_name_the_five_shapes():
 def test_types_with_the_same_words_are_told_apart_by_number():
     medians = np.array([[178, 84, 60, 88], [176, 86, 62, 90], [np.nan, 114, 104, 113]])
 
-    names = type_names(np.array([1, 4, 5]), medians)
+    names = type_names(np.array([1, 4, 5]), np.full(3, UNKNOWN), medians)
 
     assert names == ["tall slim hourglass 1", "tall slim hourglass 4", "full round"]
+
+
+def test_a_type_is_named_after_most_of_its_members_though_its_median_is_another_shape():
+    median = np.array([[165, 90, 76, 98]])  # a triangle by the ratio rules
+    labels = np.array([LABELS.index("rectangle")] * 33 + [LABELS.index("triangle")] * 4)
+
+    assert type_names(np.ones(37, int), labels, median) == ["mid-size rectangle"]
 
 
 def test_learned_classifiers_pick_up_labels_that_the_rules_do_not_know(features):
