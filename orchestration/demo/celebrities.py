@@ -59,7 +59,6 @@ WRONG_SHAPE_SHARE = 0.1  # the share of profiles that state another build's shap
 _DUPLICATE_SHARE = 0.08
 _DENIM = (70, 88, 116)
 _NEUTRALS = ((240, 238, 234), (44, 44, 50), (130, 130, 138), _DENIM)
-_CUPS = {"hourglass": "D", "rectangle": "A", "round": "DD", "triangle": "B", "inverted triangle": "C"}
 
 
 @dataclass(frozen=True)
@@ -85,16 +84,6 @@ class Celebrity:
     @property
     def path(self) -> str:
         return f"/en/{self.person.slug}/"
-
-    @property
-    def weight_kg(self) -> int:
-        """Her height times her mean girth squared, as for a cylinder, scaled to give usual weights."""
-        height, *girths = self.person.measurements
-        return round(height * (sum(girths) / 3) ** 2 / 21_000)
-
-    @property
-    def bra(self) -> tuple[int, str]:
-        return 2 * round((self.person.bust / 2.54 - 3) / 2), _CUPS[self.person.build]
 
 
 def draw_celebrities(photographed: int, others: int, names: Iterator[str], random: Random) -> list[Celebrity]:

@@ -7,11 +7,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from models.body.model_file import model_name
+from orchestration.demo.customers import orders_csv
 from orchestration.demo.pages import LISTS, pages, search_index
 from orchestration.demo.server import MARKER, PUBLIC, SEARCH_INDEX
 from orchestration.demo.truth import DEFAULT, Site, Size, plan_site
 from warehouse.errors import UserError
 from warehouse.store.files import write_atomically
+
+ORDERS = "synthetic-orders.csv"  # beside the served folder, as a shop's orders are not public
 
 
 def generate(folder: Path, seed: int = 0, size: Size = DEFAULT) -> Site:
@@ -31,6 +34,7 @@ def generate(folder: Path, seed: int = 0, size: Size = DEFAULT) -> Site:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, encoding="utf-8")
     (folder / SEARCH_INDEX).write_text(search_index(site), encoding="utf-8")
+    (folder / ORDERS).write_text(orders_csv(site.orders), encoding="utf-8")
 
     from orchestration.demo.photographs import render_photos
 
@@ -42,7 +46,9 @@ def generate(folder: Path, seed: int = 0, size: Size = DEFAULT) -> Site:
 def settings_text(base_url: str) -> str:
     """A whole dressform.toml for the site at this address."""
     settings = Path(__file__).with_name("dressform.toml").read_text(encoding="utf-8")
-    return settings.format(url=base_url, lists=json.dumps([f"{base_url}/lists/{name}/" for name in LISTS]))
+    return settings.format(
+        url=base_url, orders=ORDERS, lists=json.dumps([f"{base_url}/lists/{name}/" for name in LISTS])
+    )
 
 
 def _version() -> str:

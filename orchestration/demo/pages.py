@@ -94,7 +94,7 @@ def _markup(style: Style) -> dict[str, Any]:
         "hasVariant": [
             {
                 "@type": "Product",
-                "sku": slug(f"{style.name} {colour} {size}"),
+                "sku": style.sku(colour, size),
                 "color": colour,
                 "size": size,
                 "image": [ORIGIN + style.picture(colour, view) for view in ("front", "back")],

@@ -28,6 +28,7 @@ SKIN_TONES = (
 )
 HAIR_COLOURS = ((30, 25, 26), (58, 39, 31), (96, 60, 38), (146, 70, 38), (196, 156, 96), (176, 174, 176))
 HAIRSTYLES = ("long", "bob", "bun", "curls", "waves")
+_CUPS = {"hourglass": "D", "rectangle": "A", "round": "DD", "triangle": "B", "inverted triangle": "C"}
 
 _FIRST_NAMES = """
 Ada Amara Anika Asha Beatriz Bianca Camille Carmen Chiara Dalia Daria Elena Esme Farah Freya Gemma Greta
@@ -60,6 +61,16 @@ class Person:
     @property
     def measurements(self) -> tuple[int, int, int, int]:
         return self.height, self.bust, self.waist, self.hips
+
+    @property
+    def weight_kg(self) -> int:
+        """Her height times her mean girth squared, as for a cylinder, scaled to give usual weights."""
+        height, *girths = self.measurements
+        return round(height * (sum(girths) / 3) ** 2 / 21_000)
+
+    @property
+    def bra(self) -> tuple[int, str]:
+        return 2 * round((self.bust / 2.54 - 3) / 2), _CUPS[self.build]
 
 
 def slug(name: str) -> str:

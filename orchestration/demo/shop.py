@@ -90,10 +90,16 @@ class Style:
             for step, (size, girths) in enumerate(SIZES.items())
         }
 
+    def sku(self, colour: str, size: str) -> str:
+        return slug(f"{self.name} {colour} {size}")
+
+    def spare_cm(self, wearer: Person, size: str) -> float:
+        """How much larger than her a size is charted: the mean over bust, waist and, in a dress, hips."""
+        girths = wearer.measurements[1 : 4 if self.cut.category == "dress" else 3]
+        return (sum(SIZES[size][: len(girths)]) - sum(girths)) / len(girths)
+
     def size_for(self, model: Person) -> str:
-        """The size nearest to her bust and waist, and to her hips too in a dress."""
-        girths = model.measurements[1 : 4 if self.cut.category == "dress" else 3]
-        return min(SIZES, key=lambda size: abs(sum(SIZES[size][: len(girths)]) - sum(girths)))
+        return min(SIZES, key=lambda size: abs(self.spare_cm(model, size)))
 
 
 def suitability(build: str, cut: Cut) -> int:

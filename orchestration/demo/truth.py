@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from orchestration.demo.celebrities import Celebrity, draw_celebrities
+from orchestration.demo.customers import Order, draw_orders
 from orchestration.demo.people import Person, draw_people, unused_names
 from orchestration.demo.shop import Style, stock_shop
 
@@ -17,11 +18,14 @@ class Size:
     worn_photos: int  # for each model
     celebrities: int  # those with outfit photos, one in each of five categories
     profiles: int  # further celebrities, who have a profile and no photo
+    customers: int = 0
 
 
-SMALL = Size(models=10, styles=10, worn_photos=1, celebrities=5, profiles=10)
-DEFAULT = Size(models=45, styles=88, worn_photos=2, celebrities=30, profiles=110)
-TENFOLD = Size(models=100, styles=100, worn_photos=1, celebrities=50, profiles=100)  # ten times SMALL
+SMALL = Size(models=10, styles=10, worn_photos=1, celebrities=5, profiles=10, customers=20)
+DEFAULT = Size(models=45, styles=88, worn_photos=2, celebrities=30, profiles=110, customers=600)
+TENFOLD = Size(
+    models=100, styles=100, worn_photos=1, celebrities=50, profiles=100, customers=200
+)  # ten times SMALL
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Site:
     models: list[Person]
     styles: list[Style]
     celebrities: list[Celebrity]
+    orders: list[Order]
 
     @property
     def adults(self) -> list[Celebrity]:
@@ -41,4 +46,5 @@ def plan_site(seed: int = 0, size: Size = DEFAULT) -> Site:
     names = unused_names(random)
     models = draw_people(size.models, 3, names, random)
     styles = stock_shop(size.styles, models, size.worn_photos, random)
-    return Site(seed, models, styles, draw_celebrities(size.celebrities, size.profiles, names, random))
+    celebrities = draw_celebrities(size.celebrities, size.profiles, names, random)
+    return Site(seed, models, styles, celebrities, draw_orders(size.customers, styles, random))

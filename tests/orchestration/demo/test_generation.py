@@ -58,9 +58,10 @@ def test_somebody_elses_folder_is_never_overwritten(tmp_path):
     assert (tmp_path / PUBLIC / "index.html").read_text() == "mine"
 
 
-def test_the_settings_load_and_mark_both_sources_synthetic(make_home):
+def test_the_settings_load_and_mark_every_source_synthetic(make_home):
     sources = load_settings(make_home(settings_text("http://127.0.0.1:1234"))).sources
     assert {source.kind: source.synthetic for source in sources.values()} == {
         "shop": True,
+        "files": True,
         "celebrities": True,
     }

@@ -3,6 +3,7 @@ from statistics import mean
 import pytest
 
 from orchestration.demo import DEFAULT, SMALL, TENFOLD, plan_site
+from orchestration.demo.customers import orders_csv, runs_cm
 from orchestration.demo.people import BUILDS, SKIN_TONES
 from orchestration.demo.shop import FAVOURITES, suitability
 
@@ -67,3 +68,21 @@ def test_one_celebrity_is_under_18_and_is_never_pictured():
     (minor,) = (star for star in SITE.celebrities if star not in SITE.adults)
     assert minor.age < 18
     assert minor.outfits == ()
+
+
+def test_customers_buy_what_their_build_favours_and_say_how_a_style_runs():
+    favoured = [suitability(order.customer.build, order.style.cut) for order in SITE.orders]
+    assert sum(favoured) / len(favoured) > 3
+    runs = runs_cm(SITE.styles)
+    for cm, verdict in ((-5, "Runs small"), (0, "True to size"), (5, "Runs large")):
+        said = [order.fit for order in SITE.orders if order.fit and runs[order.style.name] == cm]
+        assert said.count(verdict) > 0.6 * len(said) > 20
+
+
+def test_the_orders_are_read_with_no_mapping_and_no_reject(runner):
+    snapshot = runner.read(purchases=orders_csv(SITE.orders))
+    assert not snapshot.rejects
+    assert [(each.sku, each.returned) for each in snapshot.purchases] == [
+        (order.style.sku(order.colour, order.size), bool(order.return_reason)) for order in SITE.orders
+    ]
+    assert all(person.key.startswith("synthetic-") for person in snapshot.people)
