@@ -84,7 +84,13 @@ SIZES: Columns = {
     "in_stock": GARMENTS["in_stock"],
 }
 
-WEARS: Columns = {"person": _PERSON_KEY, "garment": _GARMENT_KEY, "size": ("size worn",)}
+FEEDBACK: Columns = {
+    "fit": ("fit feedback", "overall fit", "size fit"),
+    "rating": ("stars", "review rating", "review score"),
+    "returned": ("is returned", "return", "return status", "return date", "refunded"),
+    "return_reason": ("reason for return",),
+}
+WEARS: Columns = {"person": _PERSON_KEY, "garment": _GARMENT_KEY, "size": ("size worn",), **FEEDBACK}
 
 PURCHASES: Columns = {
     "person": ("person id", *_CUSTOMER_KEY, "body id"),
@@ -93,10 +99,7 @@ PURCHASES: Columns = {
     "size": ("size bought", "size ordered", "size purchased"),
     "date": ("order date", "purchase date", "created at", "ordered at", "review date"),
     "quantity": ("qty", "lineitem quantity"),
-    "fit": ("fit feedback", "overall fit", "size fit"),
-    "rating": ("stars", "review rating", "review score"),
-    "returned": ("is returned", "return", "return status", "return date", "refunded"),
-    "return_reason": ("reason for return",),
+    **FEEDBACK,
     "status": ("order status", "financial status"),
     "cancelled": ("canceled", "cancelled at", "canceled at"),
     "person_name": ("customer name", "full name"),

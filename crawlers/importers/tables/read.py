@@ -9,6 +9,7 @@ from crawlers.importers.exports.entry import Entry
 from crawlers.importers.photo_downloads import add_downloads
 from crawlers.importers.tables import people, photos, purchases
 from crawlers.importers.tables.cells import size_text
+from crawlers.importers.tables.columns import FEEDBACK
 from crawlers.importers.tables.file_table import FileTable
 from crawlers.importers.tables.files import Files, table_files
 from crawlers.importers.tables.garments import read_garments
@@ -47,15 +48,7 @@ class FilesReader:
         customers = set(orders.distinct("person"))
         self._read_catalogue([person for _, person in described if person.key not in customers])
         self._read_purchases(orders)
-        wears = self._linked(self.files.table("wears")).requiring("person").requiring("garment")
-        worn = zip(
-            wears.column("person"),
-            wears.column("garment"),
-            wears.parse("size", size_text),
-            wears.origins,
-            strict=True,
-        )
-        snapshot.wears += [Wear(str(person), str(garment), size, row) for person, garment, size, row in worn]
+        self._read_wears()
         snapshot.judgements = read_judgements(map(self._linked, self.files.tables("judgements")))
         if self.source.photos:
             self._read_photos()
@@ -127,6 +120,18 @@ class FilesReader:
                 self.garment_keys = Keys({garment.key: garment.key for garment in found})
         snapshot.purchases = purchases.read_purchases(orders)
 
+    def _read_wears(self) -> None:
+        """A wear says that a garment suits her. A row with her own verdict may not, and is a purchase."""
+        table = self._linked(self.files.table("wears")).requiring("person").requiring("garment")
+        has_verdict = list(map(any, zip(*map(table.column, FEEDBACK), strict=True)))
+        self.snapshot.purchases += purchases.read_purchases(table.where(has_verdict))
+        wears = table.where(not each for each in has_verdict)
+        sizes = wears.parse("size", size_text)
+        self.snapshot.wears += [
+            Wear(row.cells["person"], row.cells["garment"], size, row.origin)
+            for row, size in zip(wears.rows, sizes, strict=True)
+        ]
+
     def _read_photos(self) -> None:
         path, _ = self.files.locate("photos")
         if table_files(self.context.root, "photos", self.source.tables["photos"]):
@@ -157,6 +162,7 @@ class FilesReader:
             | {wear.person for wear in snapshot.wears}
             | {vote.person for vote in snapshot.judgements}
         )
+        named |= {purchase.person for purchase in snapshot.purchases} if described else set()
         for origin, person in described:
             if customer := buyers.pop(person.key, None):
                 stated = {name: value for name, value in asdict(person).items() if value is not None}

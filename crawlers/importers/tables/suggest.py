@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from crawlers.importers.tables.columns import BODY, TABLES
+from crawlers.importers.tables.columns import BODY, FEEDBACK, TABLES
 from crawlers.importers.tables.feedback import parse_fit
 from crawlers.importers.tables.grids import Grid
 from crawlers.importers.tables.headings import Columns, match_columns, split_heading, words
@@ -64,6 +64,7 @@ def guess_table(ways: Sequence[Grid], renamed: Mapping[str, str], table: str | N
         columns, required = TABLES[guess.table]
         found = {*guess.read.values(), *guess.suggested.values()}
         is_whole = found >= set(required) and not found.isdisjoint(_TELLING.get(guess.table, found))
+        is_whole &= guess.table != "wears" or found.isdisjoint(FEEDBACK)  # verdicts make it purchases
         return guess.table == table, is_whole, len(found), -len(columns)
 
     best = max(guesses, key=score)

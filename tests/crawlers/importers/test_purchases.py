@@ -155,6 +155,14 @@ def test_a_reviews_title_is_not_taken_for_a_name(runner):
     assert {each.name for each in (*snapshot.people, *snapshot.garments)} == {None}
 
 
+def test_a_wear_with_her_own_verdict_is_a_purchase(runner):
+    snapshot = runner.read(wears="person,garment,size,fit,rating\nAda,g,8,small,1\nBea,g,10,,")
+    assert [(each.person, each.size, each.fit, each.rating) for each in snapshot.purchases] == [
+        ("Ada", "8", "small", 1)
+    ]
+    assert [wear.person for wear in snapshot.wears] == ["Bea"]
+
+
 def test_a_refund_row_marks_its_sale_as_returned(runner):
     text = "person,garment,size,qty,return_reason\na,g,S,1,\na,g,M,1,\na,g,S,-1,too small\n"
     purchases = runner.read(purchases=text).purchases
