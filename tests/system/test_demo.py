@@ -46,8 +46,16 @@ def test_the_catalogue_and_the_people_are_exactly_the_site_s(demo_home, demo_sit
         FROM wears JOIN garments USING (garment_id) JOIN bodies USING (body_id)"""
     assert set(asked(demo_home, found)) == worn
     people = [*demo_site.models, *(star.person for star in demo_site.adults)]
-    found = "SELECT name, height_cm, bust_cm, waist_cm, hips_cm FROM bodies ORDER BY name"
+    found = (
+        "SELECT name, height_cm, bust_cm, waist_cm, hips_cm FROM bodies WHERE NOT is_customer ORDER BY name"
+    )
     assert asked(demo_home, found) == sorted((person.name, *person.measurements) for person in people)
+
+
+def test_every_order_finds_its_garment_and_size_in_the_crawled_shop_by_its_sku(demo_home, demo_site):
+    found = "SELECT name, colour, size, date FROM purchases JOIN garments USING (garment_id)"
+    orders = [(order.style.name, order.colour, order.size, order.day) for order in demo_site.orders]
+    assert sorted(asked(demo_home, found)) == sorted(orders)
 
 
 def test_copies_are_grouped_and_colourways_and_look_alikes_are_not(demo_home, demo_site):
