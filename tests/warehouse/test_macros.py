@@ -40,9 +40,9 @@ def test_similar_bodies_share_a_build_and_similar_garments_a_cut(demo_home, demo
         for person in (*demo_site.models, *(star.person for star in demo_site.adults))
     }
     model = demo_site.models[2]
-    alike = asked(
-        demo_home, "SELECT name FROM similar_bodies((SELECT body_id FROM bodies WHERE name = ?))", model.name
-    )
+    named = """SELECT name FROM similar_bodies((SELECT body_id FROM bodies WHERE name = ?), top := 200)
+        WHERE name IS NOT NULL ORDER BY distance_cm LIMIT 10"""  # customers have no name
+    alike = asked(demo_home, named, model.name)
     assert [builds[name] for (name,) in alike if name != model.name] == [model.build] * 10
 
     style = next(style for style in demo_site.styles if style.resembles)
