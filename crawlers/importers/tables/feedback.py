@@ -50,7 +50,7 @@ _RETURNED = re.compile(
 )
 _NO_REASON = ("none", "kept", "not returned", "no return", "no")
 _RATING = re.compile(
-    r"(\d+(?:[.,]\d+)?) ?(?:(?:/|out of|of) ?([1-9]\d*))? ?(%)?(?:stars?|★|\*)?"
+    r"(\d+(?:[.,]\d+)?) ?(?:(?:/|out of|of) ?([1-9]\d{0,2}))? ?(%)?(?:stars?|★|\*)?"
 )  # 4, 8/10, 4 stars
 _SCALES = (5, 10, 100)
 _OFF_SCALE_SHARE = 0.2  # with no more ratings than this above a scale's top, they are typos

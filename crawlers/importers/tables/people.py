@@ -20,7 +20,9 @@ from warehouse.records import Person, Reject, model_key
 ADULT_AGE = 18
 _OLDEST = 110  # years; an age above this is a placeholder
 # 34, 34 years, 25-34, 65+, under 18, 18 months
-_AGE = re.compile(r"(?P<below>under |below |< ?)?(?:over |> ?)?(?P<years>\d+)(?:[.,]\d+)? ?(?P<rest>\D.*)?")
+_AGE = re.compile(
+    r"(?P<below>under |below |< ?)?(?:over |> ?)?(?P<years>\d{1,3})(?:[.,]\d+)? ?(?P<rest>\D.*)?"
+)
 _YEARS = re.compile(r"|y|yo|y/o|yrs?|years?(?: old)?|jahre|ans|años|anni|jaar|anos")
 _RANGE = re.compile(r"(?:-|to) ?\d+.*|\+|(?:and|or) (?:over|older|up)")
 
