@@ -21,8 +21,8 @@ def erase_pages(
     if not (folder / FILE).exists():
         return 0
     from crawlers.parsing.pages.product import Rules
-    from crawlers.spiders.probe import products_in
     from crawlers.spiders.shop.items import shows_forgotten_model
+    from crawlers.spiders.shop.reading import products_in
 
     def matches_url(url: str, sha256: str | None) -> bool:
         if tombstones.named_in(url) or tombstones.has_photo(sha256 or ""):

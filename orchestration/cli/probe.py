@@ -33,7 +33,7 @@ def command(home: Home, url_or_file: str, name: str | None, as_json: bool) -> No
     if is_table(url_or_file):
         read = _probe_table(url_or_file, name, settings, home)
     else:
-        read = _probe_page(url_or_file, name, settings)
+        read = _probe_page(url_or_file, name, settings, home)
     if as_json:
         click.echo(json.dumps(read, indent=2))
     else:
@@ -53,7 +53,8 @@ def _probe_table(file: str, name: str | None, settings: "Settings", home: Home) 
     return probe_table(file, sources[name] if name else next(naming, None), home.root, settings.limits)
 
 
-def _probe_page(url_or_file: str, name: str | None, settings: "Settings") -> dict[str, Any]:
+def _probe_page(url_or_file: str, name: str | None, settings: "Settings", home: Home) -> dict[str, Any]:
+    from crawlers.parsing.vocabulary import Vocabulary
     from crawlers.spiders.probe import probe
     from crawlers.spiders.settings import ShopSource
 
@@ -62,9 +63,7 @@ def _probe_page(url_or_file: str, name: str | None, settings: "Settings") -> dic
         raise UserError(
             f"There is no shop called `{name}`. Choose from: {', '.join(shops) or 'none so far'}."
         )
-    host = url_or_file.split("/")[2:3]
-    at_host = (shop for shop in shops.values() if shop.url.split("/")[2:3] == host)
-    return probe(url_or_file, shops[name] if name else next(at_host, None), settings.contact, settings.limits)
+    return probe(url_or_file, shops, name, settings.contact, settings.limits, Vocabulary.of_home(home.root))
 
 
 def _show(read: dict[str, Any]) -> None:
@@ -85,7 +84,14 @@ def _show(read: dict[str, Any]) -> None:
 
 def _cell(value: Any) -> str:
     if isinstance(value, dict):
-        value = [f"{size} (sold out)" if in_stock is False else size for size, in_stock in value.items()]
+        value = [_size(size, detail) for size, detail in value.items()]
     if isinstance(value, list):
         return ", ".join(value) or "-"
     return "-" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def _size(size: str, detail: str | bool | None) -> str:
+    """A size with its SKU, or marked if it is sold out."""
+    if isinstance(detail, str):
+        return f"{size}: {detail}"
+    return f"{size} (sold out)" if detail is False else size

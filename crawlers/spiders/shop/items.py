@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from crawlers.parsing.pages.document import Document
 from crawlers.parsing.pages.product import Product
-from crawlers.spiders.archive import Page
 from warehouse.privacy.tombstones import Tombstones
 
 
@@ -33,10 +31,6 @@ class ListingItem:
 
     products: list[str]
     links: list[str]  # all that may lead to products or to other listings
-
-
-def document_of(page: Page) -> Document:
-    return Document(page.body, page.final_url, page.content_type)
 
 
 def shows_forgotten_model(product: Product, tombstones: Tombstones, source: str) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -38,6 +39,14 @@ def feed_entries(page: Page) -> list[dict[str, Any]] | None:
 def entry_hash(entry: dict[str, Any]) -> str:
     """A product's content hash. It ignores `updated_at`, which may be just the time of the response."""
     return hash_of(_TIMESTAMP.sub("", json.dumps(entry)).encode())
+
+
+def without_products(page: Page, handles: Collection[str]) -> Page:
+    """The page with some products cut down to their handles. An offline crawl leaves those as they are."""
+    entries = feed_entries(page) or []
+    kept = [{"handle": each["handle"]} if str(each.get("handle")) in handles else each for each in entries]
+    body = json.dumps({"products": kept}).encode()
+    return Page(page.url, page.final_url, "application/json", body, hash_of(body))
 
 
 def shop_currency(meta_page: Page | None) -> str | None:

@@ -33,7 +33,9 @@ def add_products(
         wearers = wearers_of(product, path, left_out, context)
         people.update((person.key, person) for person in wearers.values())
         add_product(snapshot, product, garments, wearers, item.page)
-        wanted += photos_of(product, garments, wearers, snapshot.rejects) if images else []
+        # Men's and children's wear is never recommended, and any photo on a minor's page may be of her.
+        if images and product.audience not in ("men", "children") and not product.describes_minor:
+            wanted += photos_of(product, garments, wearers, snapshot.rejects)
     snapshot.people = list(people.values())
     for item in items:
         if not item.is_latest:

@@ -14,9 +14,10 @@ from crawlers.parsing.pages.addresses import page_key, site_of
 from crawlers.parsing.pages.document import absolute, text_of
 from crawlers.parsing.pages.links import MOST_PAGES, next_page, onward_links
 from crawlers.parsing.pages.product import Product, Rules
-from crawlers.parsing.pages.reader import read_page, read_shopify
+from crawlers.parsing.pages.reader import read_shopify
 from crawlers.parsing.pages.shopify import MALFORMED
-from crawlers.spiders.archive import MAX_SITEMAP_BYTES, Page
+from crawlers.parsing.vocabulary import Vocabulary
+from crawlers.spiders.archive import MAX_SITEMAP_BYTES, Page, Validators
 from crawlers.spiders.base import Phases
 from crawlers.spiders.downloads import PhotoSpider
 from crawlers.spiders.items import FailedRequest
@@ -25,10 +26,10 @@ from crawlers.spiders.shop.items import (
     ListingItem,
     ProductItem,
     UnreadablePage,
-    document_of,
     shows_forgotten_model,
 )
 from crawlers.spiders.shop.locales import alternates_of, in_one_locale
+from crawlers.spiders.shop.reading import document_of, products_in
 from crawlers.spiders.shop.shopify_feed import (
     MAX_PRODUCTS,
     PER_PAGE,
@@ -36,6 +37,7 @@ from crawlers.spiders.shop.shopify_feed import (
     entry_hash,
     feed_entries,
     shop_currency,
+    without_products,
 )
 from crawlers.spiders.shop.sitemaps import NOT_A_SITEMAP, Sitemap, is_sitemap, read_sitemap
 from crawlers.spiders.shop.snapshot import add_products
@@ -56,7 +58,7 @@ class ShopSpider(PhotoSpider):
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.rules = Rules.of(self.source)
+        self.rules = Rules.of(self.source, Vocabulary.of_home(self.context.root))
         self.product_pattern = re.compile(self.rules.product_pattern or "")
         self.known = self.archive.products()  # the last crawl's product URLs, and the method that found them
         self.requested: set[str] = set()
@@ -78,6 +80,7 @@ class ShopSpider(PhotoSpider):
         snapshot.gone = {failed.url for failed in failures if failed.kind == "gone"}
         snapshot.failed = {failed.url for failed in failures if failed.kind != "gone"} | unreadable
         snapshot.rejects = [Reject(url, "page", None, "no product was found on it") for url in unreadable]
+        snapshot.rejects += self.items[Reject]
         unavailable = snapshot.failed & self.known.keys()
         products = in_one_locale(self.items[ProductItem], unavailable, self.source.url, self.rules.currency)
         if not self.offline:
@@ -125,27 +128,33 @@ class ShopSpider(PhotoSpider):
     def parse_page(self, response: Response, may_be_listing: bool = False) -> Iterator[Any]:
         """Yield a page's product, and requests for the pages of its other colourways."""
         page = response.meta["page"]
-        if self.product_pattern.search(page.url) and (item := self._product_item(page)):
-            yield item
-            older = filter(None, map(self._product_item, self._older_versions(page)))
-            yield from (replace(each, is_latest=False) for each in older)
-            yield from self._follow(item.product.siblings, self.parse_page, "page")
-        elif self._expects_product(page.url) and page_key(page.final_url) == page_key(page.url):
+        if self.product_pattern.search(page.url):
+            item, *older = map(self._product_item, [page, *self._older_versions(page)])
+            if self._must_not_be_stored(item.product):
+                self.archive.drop(page.url)
+            if _is_on_sale(item.product, page):
+                yield item
+                older = [each for each in older if _is_on_sale(each.product, page)]
+                yield from (replace(each, is_latest=False) for each in older)
+                yield from self._follow(item.product.siblings, self.parse_page, "page")
+                return
+            for reject in item.product.rejects:
+                if "JSON-LD" in str(reject.field):  # which may be why no product was found
+                    yield replace(reject, origin=page.url)
+        if self._expects_product(page.url) and page_key(page.final_url) == page_key(page.url):
             yield UnreadablePage(page.url)
         elif may_be_listing and site_of(page.final_url) == site_of(page.url):
             yield from self.parse_listing(response)
 
-    def _product_item(self, page: Page) -> ProductItem | None:
+    def _product_item(self, page: Page) -> ProductItem:
+        """Parse a page. A new version with the same text and product, but a new token, is not a change."""
         document = document_of(page)
-        alternates, product = alternates_of(document), read_page(document, self.rules)
-        if not (product.for_sale and product.name) or page_key(page.final_url) == "/":  # only featured there
-            return None
+        alternates, product = alternates_of(document), products_in(page, self.rules, document)[0]
         changed = page.previous is not None
         if page.previous and text_of(document_of(page.previous).root) == text_of(document_of(page).root):
-            changed = read_page(document_of(page.previous), self.rules) != product
+            changed = products_in(page.previous, self.rules)[0] != product
             if not changed:
                 self.archive.supersede(page)
-        self._drop_if_forgotten(page, product)
         return ProductItem(page.url, page.content_hash, product, alternates, changed)
 
     def _expects_product(self, url: str) -> bool:
@@ -154,10 +163,10 @@ class ShopSpider(PhotoSpider):
     def _older_versions(self, page: Page) -> list[Page]:
         return list(self.archive.versions(page.url))[1:] if self.offline else []
 
-    def _drop_if_forgotten(self, page: Page, product: Product) -> None:
-        """The archive refuses a forgotten person's name, but an unnamed model shows only once parsed."""
-        if shows_forgotten_model(product, self.context.tombstones, self.context.name):
-            self.archive.drop(page.url)
+    def _must_not_be_stored(self, product: Product) -> bool:
+        """Whether a product's page describes a minor or a forgotten person, which only parsing can show."""
+        tombstones, source = self.context.tombstones, self.context.name
+        return product.describes_minor or shows_forgotten_model(product, tombstones, source)
 
     # Sitemaps
 
@@ -289,12 +298,19 @@ class ShopSpider(PhotoSpider):
         entries = feed_entries(page)
         if entries is None and not guessed:
             yield FailedRequest(page.url, "listing", "it is not Shopify's JSON")
-        if not (new := [entry for entry in entries or [] if str(entry.get("handle")) not in feed.handles]):
-            return
-        feed.handles.update(str(entry.get("handle")) for entry in new)
-        yield from self._feed_items(feed, page, new, is_latest=True)
+        items = {str(entry.get("handle")): self._feed_item(feed, entry) for entry in entries or []}
         for older in self._older_versions(page):
-            yield from self._feed_items(feed, older, feed_entries(older) or [], is_latest=False)
+            found = (self._feed_item(feed, entry) for entry in feed_entries(older) or [])
+            yield from (replace(each, is_latest=False) for each in found if isinstance(each, ProductItem))
+        products = {handle: item.product for handle, item in items.items() if isinstance(item, ProductItem)}
+        if private := {handle for handle, product in products.items() if self._must_not_be_stored(product)}:
+            self.archive.drop(page.url)
+            # With no validators, the next crawl gets the whole page again.
+            self.archive.store(without_products(page, private), Validators(page.url), None)
+        if items.keys() <= feed.handles:
+            return
+        yield from (item for handle, item in items.items() if handle not in feed.handles)
+        feed.handles.update(items)
         if number == MOST_PAGES:
             yield FailedRequest(page.url, "listing", _TOO_MANY_PAGES)
         else:
@@ -315,17 +331,17 @@ class ShopSpider(PhotoSpider):
             feed.page_url(number), self.parse_feed, "listing", None, self.on_feed_error, **cb_kwargs
         )
 
-    def _feed_items(
-        self, feed: ShopifyFeed, page: Page, entries: list[dict[str, Any]], is_latest: bool
-    ) -> Iterator[ProductItem | UnreadablePage]:
-        for entry in entries:
-            try:
-                product = read_shopify(entry, feed.shop_url, self.rules)
-            except MALFORMED:
-                yield UnreadablePage(f"{feed.shop_url}/products/{entry.get('handle')}")
-            else:
-                self._drop_if_forgotten(page, product)
-                yield ProductItem(product.url, entry_hash(entry), product, is_latest=is_latest)
+    def _feed_item(self, feed: ShopifyFeed, entry: dict[str, Any]) -> ProductItem | UnreadablePage:
+        try:
+            product = read_shopify(entry, feed.shop_url, self.rules)
+        except MALFORMED:
+            return UnreadablePage(f"{feed.shop_url}/products/{entry.get('handle')}")
+        return ProductItem(product.url, entry_hash(entry), product)
+
+
+def _is_on_sale(product: Product, page: Page) -> bool:
+    """A home page only features products."""
+    return bool(product.for_sale and product.name) and page_key(page.final_url) != "/"
 
 
 def _discovery_methods(source: ShopSource) -> list[str]:

@@ -121,7 +121,7 @@ def markup(data, body=""):
     return f'<html><head><script type="application/ld+json">{json.dumps(data)}</script></head><body>{body}</body></html>'
 
 
-def product(name, price=100, body="", **more):
+def product(name, /, price=100, body="", **more):
     offer = {
         "@type": "Offer",
         "price": price,

@@ -41,6 +41,22 @@ def test_a_page_on_the_web_is_read_with_its_source_s_selectors(make_home):
     assert not home.store.exists()
 
 
+def test_a_saved_page_takes_the_settings_of_the_shop_that_it_names(make_home):
+    home = make_home("[sources.s]\nkind = 'shop'\nurl = 'https://shop.test'\ncategories.tea = 'top'")
+    for site, source, category in (("www.shop.test", "s", "top"), ("other.test", None, None)):
+        page = product("Tea", name="Men's Tea", body=f'<link rel="canonical" href="https://{site}/tea">')
+        (home.root / "page.html").write_text(page)
+        read = json.loads(probe(home.root / "page.html", "--json", "--home", home.root).output)
+        assert (read["source"], read["category"], read["audience"]) == (source, category, "men")
+
+
+def test_a_page_that_only_a_preset_reads_says_so(tmp_path):
+    page = '<div id="js-item_middle"><h5>Swing Dress</h5></div><div id="item_price"><h5>$129.95</h5></div>'
+    (tmp_path / "page.html").write_text(page)
+    read = json.loads(probe(tmp_path / "page.html", "--json", "--home", tmp_path).output)
+    assert (read["name"], read["price"], read["needs_preset"]) == ("Swing Dress", 129.95, "birdsnest")
+
+
 def test_a_saved_page_is_shown_as_plain_text(tmp_path):
     (tmp_path / "page.html.gz").write_bytes(gzip.compress(PAGE.encode()))
     output = probe(tmp_path / "page.html.gz", "--home", tmp_path).output
