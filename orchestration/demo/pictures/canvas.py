@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from models.body.render import Floats, Indices, rasterise, vertex_normals
+from models.arrays import Floats
+from models.body.render import Indices, rasterise, vertex_normals
 
 Pixels = NDArray[np.uint8]
 

@@ -6,8 +6,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from models.arrays import Floats
 from models.body.model_file import OPEN_MODEL, read_model
-from models.body.render import Floats, Indices
+from models.body.render import Indices
 
 STATURE_CM = 165
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from models.arrays import Floats
 from models.body import skeleton
-from models.body.render import Floats
 from models.body.skeleton import ELBOWS, HIPS, KNEES, NECK, PELVIS, SHOULDERS, WRISTS
 from orchestration.demo.pictures import cloth
 from orchestration.demo.pictures.canvas import Surface

@@ -10,7 +10,8 @@ from functools import cache
 import cv2
 import numpy as np
 
-from models.body.render import Floats, Indices
+from models.arrays import Floats
+from models.body.render import Indices
 
 STEP_CM = 1.25
 ANGLES = np.linspace(0, 2 * np.pi, 80, endpoint=False)

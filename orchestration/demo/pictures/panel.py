@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
-from models.body.render import Floats
+from models.arrays import Floats
 from orchestration.demo.people import Colour
 from orchestration.demo.pictures.canvas import Pixels
 

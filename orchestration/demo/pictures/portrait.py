@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 from PIL import Image
 
-from models.body.render import Floats
+from models.arrays import Floats
 from models.body.skeleton import ANKLES, HEAD, TOES
 from orchestration.demo.people import Colour, Person
 from orchestration.demo.pictures.canvas import Surface

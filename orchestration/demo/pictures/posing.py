@@ -5,8 +5,9 @@ from random import Random
 
 import numpy as np
 
+from models.arrays import Floats
 from models.body.measure import shape_from_measurements
-from models.body.model import Floats, load_model
+from models.body.model import load_model
 from models.body.skeleton import ANKLES, ELBOWS, HEAD, HIPS, KNEES, PELVIS, SHOULDERS, SPINE, WRISTS
 from orchestration.demo.pictures.figure import Figure
 
