@@ -11,6 +11,7 @@ from crawlers.importers.tables.grids import HEADER_ROWS, grids
 from crawlers.settings import SourceSettings
 from crawlers.source import Limits
 from warehouse.errors import UserError
+from warehouse.history.tables import GARMENTS, PEOPLE
 from warehouse.home import Home
 from warehouse.privacy.tombstones import Tombstones
 
@@ -47,9 +48,10 @@ def mentions(
         files = source.input_files(home.root)
         if tombstones.has_source(name):
             yield from map(str, files.archives)
+        scoped = tombstones.in_source(name, PEOPLE.empty(), GARMENTS.empty())
         own_headings = getattr(source, "columns", {})
         for path in files.tables:
-            yield from _in_table(path, name, own_headings, tombstones, limits)
+            yield from _in_table(path, name, own_headings, scoped, limits)
         if files.photos:
             origins = {photo["origin"] for photo in photos.to_pylist() if photo["source"] == name}
             yield from (f"{origin} (a photo, under {files.photos})" for origin in sorted(origins))

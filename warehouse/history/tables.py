@@ -61,7 +61,8 @@ RECORD_TABLES = tuple(
     for field in fields(Snapshot)
     if get_origin(field.type) is list and field.name != "reread"
 )
-GARMENTS, REJECTS = (next(t for t in RECORD_TABLES if t.name == name) for name in ("garments", "rejects"))
+_BY_NAME = {table.name: table for table in RECORD_TABLES}
+PEOPLE, GARMENTS, REJECTS = _BY_NAME["people"], _BY_NAME["garments"], _BY_NAME["rejects"]
 COUNTS = Table(
     "counts",
     "One row per recent accepted crawl and thing counted in it.",

@@ -10,7 +10,7 @@ from operator import ne
 from statistics import fmean
 
 from warehouse.identity.names import TOLERANCES_CM, folded, gaps, is_full_name
-from warehouse.records import Person
+from warehouse.records import Person, model_key
 
 MIN_MEASUREMENTS = 3
 """Fewer than this agree by chance too often to identify anyone."""
@@ -40,7 +40,9 @@ class Description:
     @cached_property
     def name(self) -> str:
         """What she is called, folded. In a file that is her key: two rows may well share a `name`."""
-        return folded((self.person.key if self.keyed else self.person.name) or "")
+        # A model in a shop's export has no key of the user's, only one made from her note.
+        has_own_key = self.keyed and self.person.key != model_key(self.person.name, *self.measurements)
+        return folded((self.person.key if has_own_key else self.person.name) or "")
 
     @property
     def measurements(self) -> tuple[float | None, ...]:

@@ -1,5 +1,6 @@
 -- The stored photos of some people (`keys` and $ids), those asked for by id, and every edited copy of one.
 -- `is_hers` is false for a catalogue photo from a page on which one of them was the model: it may show her.
+-- A shop's export links to the photos of its pages. Of the user's own photo files, the user has said who is shown.
 WITH identified AS (
     SELECT *, 'i_' || left(sha256(source || '/' || origin), 16) AS image_id FROM photos
 ), hers AS (
@@ -8,8 +9,7 @@ WITH identified AS (
 ), on_her_pages AS (
     SELECT sha256 FROM photos
     SEMI JOIN (FROM wears SEMI JOIN keys USING (source, person)) USING (source, garment)
-    SEMI JOIN (FROM sources WHERE NOT keyed) USING (source)
-    WHERE photos.person IS NULL
+    WHERE photos.person IS NULL AND (origin ILIKE 'http%' OR source IN (SELECT source FROM sources WHERE NOT keyed))
 ), originals AS (
     FROM hers UNION FROM on_her_pages WHERE $with_catalogue_photos
 ), erased AS (

@@ -114,3 +114,14 @@ def test_a_description_is_compared_with_a_bounded_number_of_its_namesakes():
         person = Person(str(number), "Emma", random.uniform(170, 180))
         index.add(last := Description(str(number), "shop", person, False, True, False), str(number))
     assert 0 < len(list(index.namesakes_near(last))) <= MAX_COMPARED
+
+
+def test_a_model_in_a_shops_export_keeps_her_id_when_her_note_changes(runner):
+    export = "Handle,Title,Body (HTML),Type,Option1 Name,Option1 Value,Variant Price\n"
+    export += (
+        'a,Wrap Dress,"Lana is 170 cm tall, bust {} cm, waist 64 cm, and wears a size S.",dress,Size,S,50'
+    )
+    runner.refresh(products=export.format(88))
+    (first,) = runner.sql("SELECT body_id FROM people")
+    runner.refresh(products=export.format(90))
+    assert runner.sql("SELECT body_id, bust_cm FROM people") == [(first, 90)]

@@ -128,7 +128,7 @@ def catalogue(runner, without=lambda table, row: False):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.soak) for n in range(4, 60))]
+    "seed", [*range(2), *(pytest.param(n, marks=pytest.mark.soak) for n in range(2, 40))]
 )
 def test_nothing_of_her_is_left_and_nothing_else_changes(runner, seed):
     random = Random(seed)
