@@ -61,8 +61,8 @@ def _read(table: FileTable, rules: Rules) -> Iterator[Entry]:
     prices, stock = _prices(table), table.parse("in_stock", _in_stock)
     is_variation = ["variation" in listed(keyword(cell or "")) for cell in table.column("type")]
     ids, parents = table.parse("id", sku_text), table.parse("parent", sku_text)
-    # 1 is published; -1, 0 and 2 are a draft, private and pending.
-    is_hidden = table.parse("published", lambda text: keyword(text) not in ("1", "1.0", "true", "yes"))
+    published = zip(table.column("published"), table.parse("published", _is_published), strict=True)
+    is_hidden = [bool(cell) and not value for cell, value in published]
     variations = grouped(parent if each else None for parent, each in zip(parents, is_variation, strict=True))
 
     def variants_in(index: int, options: dict[str, list[str]], on_sale: bool) -> list[Variant]:
@@ -127,6 +127,13 @@ def _variants(options: dict[str, list[str]], rules: Rules, reject: Callable[[str
             reject(str(error))
     combinations = itertools.islice(itertools.product(*choices), _MOST_VARIANTS)
     return [variant_of(dict(each), rules.vocabulary) for each in combinations]
+
+
+def _is_published(text: str) -> bool:
+    """1 is published; -1, 0 and 2 are a draft, private and pending."""
+    if (stated := yes_or_no(text)) is None:
+        raise UnitError("expected 1, 0 or -1, so it is taken to be unpublished")
+    return stated and not text.startswith("2")
 
 
 def _in_stock(text: str) -> bool:
