@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from PIL import Image
 from sklearn.metrics import roc_auc_score
@@ -17,8 +18,9 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.harness import data_folder
 from models.images.decode import decode
 from models.images.landmarks import ANKLES, HIPS, KNEES, POSE_SIDE, SHOULDERS, Pose
+from models.images.outfit.describe import describe_outfits
 from models.images.outfit.siglip import load_siglip
-from models.images.outfit.worn import Outfit, person_box
+from models.images.outfit.worn import PERSON_GRID, Outfit, person_box
 from models.images.pose import detect
 from models.images.settings import ImageSettings
 
@@ -71,20 +73,28 @@ def measured(photos: list[Path]) -> Iterator[tuple[list[float], list[float], lis
     for photo in photos:
         pixels = decode(photo.read_bytes(), POSE_SIDE).pixels
         pose = detect(pixels)
-        outfit = Outfit(pixels, pose, siglip, siglip.tokens([pixels[person_box(pose)]])[0])
+        outfit = Outfit(pixels, pose, siglip, siglip.tokens([pixels[person_box(pose)]], PERSON_GRID)[0])
         truth = true_masks(photo)
         ours = [overlap(outfit.garment(category), truth[category]) for category in ITEMS]
         baseline = [overlap(landmark_cut(pose, category), truth[category]) for category in ITEMS]
         yield [outfit.scores[category] for category in ITEMS], ours, baseline, outfit.is_swimwear
 
 
+def cpu_seconds(photos: list[Path]) -> float:
+    """What the stage spends on each photo, from its file and pose to the features of its top."""
+    files = [photo.read_bytes() for photo in photos]
+    rows = [detect(decode(f, POSE_SIDE).pixels).to_row() | {"photo": f, "category": "top"} for f in files]
+    started = time.process_time()
+    describe_outfits(rows, ImageSettings(), "auto")
+    return (time.process_time() - started) / len(rows)
+
+
 def main() -> None:
+    torch.set_num_threads(1)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--half", choices=HALVES, default="held-out")
     photos = sorted((data_folder() / "street-photos" / "photos").iterdir())[HALVES[parser.parse_args().half]]
-    started = time.process_time()
     scores, overlaps, baseline, swimwear = map(np.array, zip(*measured(photos), strict=True))
-    seconds = time.process_time() - started
 
     worn, passed = ~np.isnan(overlaps), scores >= ImageSettings().category_threshold
     figures = np.array(
@@ -99,9 +109,8 @@ def main() -> None:
     ):
         print(f"| {name} | {count} |", " | ".join(f"{value:.3f}" for value in row), "|")
     print(f"Cutting the person at her landmarks gives a mean IoU of {np.nanmean(baseline, 0).mean():.3f}.")
-    print(
-        f"Taken for swimwear: {swimwear.sum()} of {len(photos)}. CPU s a photo: {seconds / len(photos):.2f}."
-    )
+    print(f"Taken for swimwear: {swimwear.sum()} of {len(photos)}.")
+    print(f"CPU seconds a photo, on one thread: {cpu_seconds(photos[:32]):.3f}.")
 
 
 if __name__ == "__main__":

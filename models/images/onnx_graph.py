@@ -16,6 +16,11 @@ INPUT = "input"
 MICROSOFT = "com.microsoft"  # the domain of ONNX Runtime's own documented operators
 
 
+def largest_weight() -> int:
+    """Without VNNI, a processor adds two products in 16 bits, which full 8-bit weights would overflow."""
+    return 127 if any(torch.cpu.get_capabilities().get(f"{isa}_vnni") for isa in ("avx", "avx512")) else 63
+
+
 class Graph:
     def __init__(self) -> None:
         source = helper.make_tensor_value_info(INPUT, TensorProto.FLOAT, None)

@@ -16,8 +16,8 @@ from models.images.landmarks import POSE_SIDE, Pose, mask_png
 from models.images.outfit.foreground import foreground
 from models.images.outfit.histograms import Floats, hsv_histogram, word_histogram
 from models.images.outfit.phrases import CATEGORIES, NOT_CLOTHES, SWIMWEAR, log_shares
-from models.images.outfit.siglip import GRID, Siglip, load_siglip
-from models.images.outfit.worn import WHOLE, Outfit, person_box
+from models.images.outfit.siglip import SQUARE, Siglip, load_siglip
+from models.images.outfit.worn import PERSON_GRID, Outfit, person_box
 from models.images.settings import ImageSettings
 
 LEAST_PERSON = 400  # pixels
@@ -59,7 +59,7 @@ def describe_outfits(rows: Sequence[Mapping[str, Any]], settings: ImageSettings,
     outfits = {}
     if photos:
         siglip = load_siglip(settings.weights, device)
-        tokens = siglip.tokens([pixels[person_box(poses[data])] for data, pixels in photos.items()])
+        tokens = siglip.tokens([pixels[person_box(poses[data])] for data, pixels in photos.items()], PERSON_GRID)
         outfits = {
             data: Outfit(pixels, poses[data], siglip, seen)
             for (data, pixels), seen in zip(photos.items(), tokens, strict=True)
@@ -95,7 +95,7 @@ def describe_photo(
     elif problem:
         region = Region(problem)
     else:
-        outfit = Outfit(pixels, pose, siglip, siglip.tokens([pixels[person_box(pose)]])[0])
+        outfit = Outfit(pixels, pose, siglip, siglip.tokens([pixels[person_box(pose)]], PERSON_GRID)[0])
         region = _worn_region(outfit, category or outfit.most_prominent(), settings)
     if region.status != "ok":
         raise ModelError(ADVICE[region.status].format(category=region.category))
@@ -121,7 +121,7 @@ def _worn_region(outfit: Outfit, category: str, settings: ImageSettings) -> Regi
     }
     if any(problems.values()):
         return Region(max(problems, key=problems.__getitem__), category, score)
-    features = _features(outfit.pixels[outfit.box], mask[outfit.box], outfit.siglip, outfit.tokens)
+    features = _features(outfit.pixels[outfit.box], mask[outfit.box], outfit.siglip, outfit.tokens, PERSON_GRID)
     return Region("ok", category, score, mask, *features)
 
 
@@ -131,21 +131,21 @@ def _unworn_region(pixels: Pixels, category: str | None, siglip: Siglip, setting
     if pixels.std((0, 1)).max() < LEAST_CONTRAST:
         return Region("no_garment")
     tokens = siglip.tokens([pixels])[0]
-    *shares, swimwear, nothing = np.exp(log_shares(siglip.embed(tokens, WHOLE), SWIMWEAR, NOT_CLOTHES)[0])
+    *shares, swimwear, nothing = np.exp(log_shares(siglip.embed(tokens, np.ones((1, len(tokens)))), SWIMWEAR, NOT_CLOTHES)[0])
     if max(swimwear, nothing) > sum(shares):
         return Region("swimwear_or_underwear" if swimwear > nothing else "no_garment")
     category = category or CATEGORIES[np.argmax(shares)]
     # Unworn, a short dress and a long top look alike, so the category that the user names is trusted more.
     score = float(np.sqrt(shares[CATEGORIES.index(category)] / max(shares)))
-    if score < settings.category_threshold**2:
+    if score < settings.category_threshold**3:
         return Region("other_category", category, score)
     mask = foreground(pixels)
-    return Region("ok", category, score, mask, *_features(pixels, mask, siglip, tokens))
+    return Region("ok", category, score, mask, *_features(pixels, mask, siglip, tokens, SQUARE))
 
 
 def _features(
-    pixels: Pixels, mask: NDArray[np.bool_], siglip: Siglip, tokens: Tensor
+    pixels: Pixels, mask: NDArray[np.bool_], siglip: Siglip, tokens: Tensor, grid: tuple[int, int]
 ) -> tuple[Floats, Floats, Floats]:
-    patches = cv2.resize(mask.astype(np.float32), (GRID, GRID), interpolation=cv2.INTER_AREA)
+    patches = cv2.resize(mask.astype(np.float32), grid[::-1], interpolation=cv2.INTER_AREA)
     embedding = siglip.embed(tokens, patches.reshape(1, -1))[0]
     return hsv_histogram(pixels, mask), word_histogram(pixels, mask), embedding

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 from models.arrays import Floats
-from models.images.outfit.phrases import CATEGORIES, REST_OF_PERSON, log_shares
+from models.images.outfit.phrases import CATEGORIES, REST_OF_PERSON, log_shares, logsumexp
 from models.images.outfit.superpixels import LEVELS, Superpixels
 
 BY_LEVEL = np.array(
@@ -29,11 +29,15 @@ ON_ARM = np.array([0, 0, -5, -5, 0, -1])  # the same on an arm, which may hang a
 ARM_TRUST = 0.7  # the weight of ON_ARM, below 1 because an arm may also be behind the trunk
 UNARY_WEIGHT = 0.5  # scales the logits of SigLIP and of the prior, which are both overconfident
 BARE, ON_HAND, ANYTHING_ELSE = 3.0, 3.0, 0.5  # logits added to "anything else": on skin, on a hand, always
-SOUGHT, RIVAL = 1.25, 3.0  # logits that the category searched for gains, and that its rivals lose
+SOUGHT = {"dress": 1.8, "outerwear": 0.8, "pants": 0.8, "skirt": 0.8, "top": 0.8}
+"""Logits that the category searched for gains. SigLIP takes a dress's halves for a top and a skirt."""
+RIVAL = 3.0  # logits that its rivals lose
 RIVALS = {"dress": ("skirt", "top"), "skirt": ("dress",), "top": ("dress",)}
 NEIGHBOUR_SCALES = np.array([25, 7, 7, 0.75, 0.75])  # CIELAB, then trunk lengths: how far agreement reaches
-NEIGHBOUR_WEIGHT = 5.0
+NEIGHBOUR_WEIGHT = 6.0
 ITERATIONS = 4
+CHEST, THIGHS = (0.0, 0.7), (0.9, 1.6)  # ranges of `LEVELS`
+COLOUR_SCALES = np.array([20, 8, 8])  # CIELAB: how much one cloth varies with its folds and the light
 GARMENT_SHARE = 0.4  # of the surest superpixel's probability, for a superpixel to count as the garment
 
 
@@ -56,7 +60,7 @@ class Parse:
     def garment(self, category: str) -> Floats:
         """(superpixels,): above 1 for the superpixels of the category's garment, given that she wears one."""
         rivals = RIVALS.get(category, ())
-        bias = [SOUGHT * (name == category) - RIVAL * (name in rivals) for name in CATEGORIES]
+        bias = [SOUGHT[name] * (name == category) - RIVAL * (name in rivals) for name in CATEGORIES]
         probability = self._labels(self.unary + np.array([*bias, 0]))[:, CATEGORIES.index(category)]
         return probability / (GARMENT_SHARE * probability.max())
 
@@ -70,6 +74,14 @@ class Parse:
             "skirt": skirt - logsumexp([dress, pants, outerwear]),
             "top": top - dress,
         }
+
+    def one_piece(self, superpixels: Superpixels) -> float:
+        """From 0 to 1: how alike her clothes' colours are above and below the waist, as in a dress."""
+        cloth = self.area * (1 - superpixels.on_arm) * (1 - self._labels(self.unary)[:, -1])
+        level, colour = superpixels.level, superpixels.colour / COLOUR_SCALES
+        above, below = (cloth * ((level > top) & (level < bottom)) + 1e-9 for top, bottom in (CHEST, THIGHS))
+        kernel = np.exp(-cdist(colour, colour, "sqeuclidean") / 2)
+        return float(above @ kernel @ below / np.sqrt((above @ kernel @ above) * (below @ kernel @ below)))
 
     def _labels(self, unary: Floats) -> Floats:
         """(superpixels, labels): probabilities, by mean-field inference."""

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import logsumexp
+from numpy.typing import ArrayLike
 
 from models.arrays import Floats
 
@@ -57,8 +57,8 @@ def wordings() -> dict[str, list[str]]:
 
 def log_shares(embeddings: Floats, *others: list[str]) -> Floats:
     """(n, 5 + others): the log probability that each shows a category, or one of the other lists' things."""
-    logits = np.stack([logsumexp(_logits(embeddings, names), -1) for names in (*ITEMS.values(), *others)], -1)
-    return logits - logsumexp(logits, -1, keepdims=True)
+    logits = np.stack([logsumexp(_logits(embeddings, names)) for names in (*ITEMS.values(), *others)], -1)
+    return logits - logsumexp(logits)[..., None]
 
 
 def outfit_odds(embedding: Floats) -> dict[str, float]:
@@ -67,10 +67,14 @@ def outfit_odds(embedding: Floats) -> dict[str, float]:
     odds = {}
     for category in (*CATEGORIES, "swimwear"):
         worn = np.array([category in categories for categories in OUTFITS.values()])
-        odds[category] = float(
-            logsumexp(logits[worn], b=1 / worn.sum()) - logsumexp(logits[~worn], b=1 / (~worn).sum())
-        )
+        prior = np.log(worn.sum() / (~worn).sum())
+        odds[category] = float(logsumexp(logits[worn]) - logsumexp(logits[~worn]) - prior)
     return odds
+
+
+def logsumexp(logits: ArrayLike) -> Floats:
+    """Over the last axis. SciPy's has more overhead than these small arrays have work."""
+    return np.logaddexp.reduce(np.asarray(logits), axis=-1)
 
 
 def _logits(embeddings: Floats, phrases: list[str]) -> Floats:

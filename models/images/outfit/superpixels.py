@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster.vq import vq
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
 from models.arrays import Floats
 from models.images.decode import Pixels
@@ -30,11 +29,11 @@ class Superpixels:
     on_hand: Floats  # (superpixels,): from 0 to 1
     skin: Floats  # (superpixels,): how like her face's colour it is, from 0 to 1
 
-    def on_grid(self, cells: int) -> Floats:
-        """(superpixels, cells * cells): the share of each superpixel in each cell of a square grid."""
+    def on_grid(self, grid: tuple[int, int]) -> Floats:
+        """(superpixels, rows * columns): the share of each superpixel in each cell of a grid on the picture."""
         down, across = (
             cv2.resize(np.eye(cells, dtype=np.float32), (cells, length))[index]
-            for length, index in zip(self.numbers.shape, np.nonzero(self.numbers >= 0), strict=True)
+            for cells, length, index in zip(grid, self.numbers.shape, np.nonzero(self.numbers >= 0), strict=True)
         )
         return _means(
             self.numbers[self.numbers >= 0], (down[:, :, None] * across[:, None]).reshape(len(down), -1)
@@ -49,11 +48,11 @@ def find_superpixels(pixels: Pixels, person: NDArray[np.bool_], landmarks: Float
     small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
     lab = cv2.cvtColor(small.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
     y, x = np.nonzero(inside)
-    points = np.column_stack([lab[inside] / COLOUR_PER_STEP, x / STEP, y / STEP])
+    points = np.column_stack([lab[inside] / COLOUR_PER_STEP, x / STEP, y / STEP]).astype(np.float32)
     numbers = np.unique(y // STEP * size[0] + x // STEP, return_inverse=True)[1]
     for _ in range(3):
-        nearest, _ = vq(points, _means(numbers, points), check_finite=False)
-        numbers = np.unique(nearest, return_inverse=True)[1]
+        nearest = _nearest(points, _means(numbers, points))
+        numbers = (np.bincount(nearest) > 0).cumsum()[nearest] - 1  # a centre may have lost all its pixels
     centres = _means(numbers, points)
     picture = np.full(inside.shape, -1)
     picture[inside] = numbers
@@ -66,6 +65,13 @@ def find_superpixels(pixels: Pixels, person: NDArray[np.bool_], landmarks: Float
     return Superpixels(
         picture, area, colour, place, *_on_body(place, joints / trunk), _likeness(colour, face)
     )
+
+
+def _nearest(points: Floats, centres: Floats) -> NDArray[np.int64]:
+    """Each point's nearest centre, which has the least |c|^2 - 2 p.c. Small blocks stay in the cache."""
+    terms = np.vstack([-2 * centres.T, np.square(centres).sum(1)])
+    blocks = np.array_split(np.pad(points, [(0, 0), (0, 1)], constant_values=1), len(points) // 512 + 1)
+    return np.concatenate([(block @ terms).argmin(1) for block in blocks])
 
 
 def _on_body(place: Floats, joints: Floats) -> tuple[Floats, Floats, Floats]:
@@ -101,5 +107,5 @@ def _likeness(colour: Floats, face: Floats) -> Floats:
 
 
 def _means(numbers: NDArray[np.int64], values: Floats) -> Floats:
-    shares = 1 / np.bincount(numbers)[numbers]
-    return csr_array((shares.astype(np.float32), (numbers, np.arange(len(numbers))))) @ values
+    shares = (1 / np.bincount(numbers)).astype(np.float32)[numbers]
+    return csc_array((shares, numbers, np.arange(len(numbers) + 1))) @ values

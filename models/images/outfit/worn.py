@@ -10,13 +10,14 @@ from models.images.decode import Pixels
 from models.images.landmarks import Pose
 from models.images.outfit.parsing import Parse
 from models.images.outfit.phrases import CATEGORIES, outfit_odds
-from models.images.outfit.siglip import GRID, Siglip
+from models.images.outfit.siglip import Siglip
 from models.images.outfit.superpixels import find_superpixels
 
-WHOLE = np.ones((1, GRID * GRID), np.float32)
+PERSON_GRID = (13, 13)  # SigLIP's patches: a seventh faster than its own 14 x 14, and as accurate here
 MARGINS = (0.05, 0.02)  # round the person, as shares of her width and height
-EVEN_ODDS = {"dress": -4, "outerwear": 3, "pants": 1, "skirt": -2, "top": 2}
+EVEN_ODDS = {"dress": -3.5, "outerwear": 3, "pants": 1, "skirt": -2, "top": -2.5}
 """The raw score at which a category is as likely worn as not. It corrects SigLIP's bias to some words."""
+ONE_PIECE = 5.0  # raw score that a top loses if her chest and thighs are in one colour
 ODDS_SCALE = 2.5  # units of raw score to one of log odds
 SWIMWEAR_ODDS = 0.0  # log odds; street outfits stay under -2
 LOWEST_LEVEL = {"dress": 1.5, "outerwear": 0.8, "pants": 1.7, "skirt": 1.5, "top": 0.6}
@@ -37,9 +38,11 @@ class Outfit:
         self._superpixels = find_superpixels(
             pixels[self.box], pose.mask[self.box], pose.pixels - [columns.start, rows.start]
         )
-        embeddings = siglip.embed(tokens, np.concatenate([WHOLE, self._superpixels.on_grid(GRID)]))
+        regions = np.pad(self._superpixels.on_grid(PERSON_GRID), [(1, 0), (0, 0)], constant_values=1)
+        embeddings = siglip.embed(tokens, regions)  # the whole person, and then each superpixel
         self._parse = Parse.of(self._superpixels, embeddings[1:])
         whole, by_area = outfit_odds(embeddings[0]), self._parse.odds()
+        by_area["top"] -= ONE_PIECE * self._parse.one_piece(self._superpixels)
         self.is_swimwear = whole["swimwear"] > SWIMWEAR_ODDS
         self.scores = {
             name: float(expit((whole[name] + by_area[name] - EVEN_ODDS[name]) / ODDS_SCALE))

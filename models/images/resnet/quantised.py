@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from models.images.onnx_graph import INPUT, MICROSOFT, Graph
+from models.images.onnx_graph import INPUT, MICROSOFT, Graph, largest_weight
 from models.images.resnet.network import Convolution, forward
 
 CALIBRATION = Path(__file__).with_name("calibration.npz")
@@ -57,10 +57,8 @@ def _float_layer(graph: Graph, layer: Convolution, x: str, shortcut: str | None)
 
 def _integer_layer(graph: Graph, layer: Convolution, ranges: Ranges, x: str, shortcut: str | None) -> str:
     mean, step, output_step, takes_floats = ranges
-    # Without VNNI, a processor adds two products in 16 bits, which 8-bit weights would overflow.
-    largest = 127 if any(torch.cpu.get_capabilities().get(f"{isa}_vnni") for isa in ("avx", "avx512")) else 63
     weight = layer.weight * step[:, None, None]
-    scale = (weight.abs().amax((1, 2, 3)) / largest).maximum(layer.bias.abs() / 2**30).clamp(min=1e-12)
+    scale = (weight.abs().amax((1, 2, 3)) / largest_weight()).maximum(layer.bias.abs() / 2**30).clamp(min=1e-12)
     weight /= scale[:, None, None, None]
     rounded = weight.round().to(torch.int8)
     bias = layer.bias + scale * ((weight - rounded).sum((2, 3)) @ (mean / step))

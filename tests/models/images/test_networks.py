@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image
 from transformers import SiglipImageProcessorPil, SiglipVisionModel
 
@@ -14,8 +15,8 @@ from benchmarks.image_features import PlainLoop, cosines, unseen_photos
 from benchmarks.outfit_regions import measured
 from models.errors import ModelError
 from models.images.outfit.describe import describe_photo
-from models.images.outfit.siglip import load_siglip
-from models.images.outfit.worn import WHOLE
+from models.images.outfit.siglip import SQUARE, Siglip
+from models.images.outfit.worn import PERSON_GRID
 from models.images.resnet import feature_maps, framed, pooled_features
 from models.images.settings import ImageSettings
 from models.images.weights import RESNET, SIGLIP
@@ -53,13 +54,18 @@ def test_onnx_runtime_leaves_no_telemetry_identifier(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_siglip_s_embedding_is_that_of_transformers():
-    picture = np.asarray(portrait().resize((224, 224)))
+@pytest.mark.parametrize(("quantise", "least_cosine"), [(False, 0.999), (True, 0.99)])
+def test_siglip_s_embedding_is_that_of_transformers_and_its_processor(quantise, least_cosine):
+    picture = np.asarray(portrait())
     pinned = {"pretrained_model_name_or_path": SIGLIP.repository, "revision": SIGLIP.revision}
-    inputs = SiglipImageProcessorPil.from_pretrained(**pinned)(picture, return_tensors="pt")
-    theirs = SiglipVisionModel.from_pretrained(**pinned)(**inputs).pooler_output.detach().numpy()
-    siglip = load_siglip(None, "cpu")
-    assert cosines(siglip.embed(siglip.tokens([picture])[0], WHOLE), theirs) > 0.995
+    processor = SiglipImageProcessorPil.from_pretrained(**pinned)
+    reference = SiglipVisionModel.from_pretrained(**pinned)
+    siglip = Siglip(SIGLIP.path(None), torch.device("cpu"), quantise)
+    for rows, columns in (SQUARE, PERSON_GRID):
+        inputs = processor(picture, size={"height": 16 * rows, "width": 16 * columns}, return_tensors="pt")
+        theirs = reference(**inputs, interpolate_pos_encoding=True).pooler_output.detach().numpy()
+        ours = siglip.embed(siglip.tokens([picture], (rows, columns))[0], np.ones((1, rows * columns)))
+        assert cosines(ours, theirs) > least_cosine
 
 
 @pytest.mark.parametrize(

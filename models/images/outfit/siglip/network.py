@@ -1,45 +1,61 @@
 """SigLIP's image tower. Its attention pooling takes a mask, so that one pass embeds any number of regions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from PIL import Image
 from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional
 
 from models.device import batches, fast_dtype, torch_device
 from models.images.decode import Pixels
+from models.images.outfit.siglip.quantised import EPSILON, HEADS, LAYERS, quantised_layers
 from models.images.weights import SIGLIP
 
-GRID, PATCH = 14, 16  # patches along a side, and pixels along a patch
-WIDTH, HEADS, LAYERS = 768, 12, 12
+PATCH = 16  # pixels along a patch
+SQUARE = (14, 14)  # rows and columns of patches, as in training
+WIDTH = 768
+IN_FLOAT32 = ("head.probe", "head.attention.in_proj", "head.layernorm", "embeddings.position")
 PREFIX = "vision_model."
 
 
 class Siglip:
-    def __init__(self, path: Path, device: torch.device) -> None:
+    def __init__(self, path: Path, device: torch.device, quantise: bool) -> None:
+        """`quantise` runs the transformer layers in 8-bit integers, which needs the CPU."""
         self._device, self._dtype = device, fast_dtype(device)
         with safe_open(path, "pt") as file:
+
+            def stored(name: str) -> Tensor:
+                return file.get_tensor(PREFIX + name)
+
             names = [name.removeprefix(PREFIX) for name in list(file.keys()) if name.startswith(PREFIX)]
             self._weights = {
-                name: file.get_tensor(PREFIX + name).to(
-                    device, torch.float32 if "head" in name else self._dtype
-                )
+                name: stored(name).to(device, torch.float32 if name.startswith(IN_FLOAT32) else self._dtype)
                 for name in names
+                if not (quantise and name.startswith("encoder"))
             }
+            self._layers: Callable[[Tensor], Tensor] = self._float_layers
+            if quantise:
+                self._layers = quantised_layers(lambda name: (stored(f"{name}.weight"), stored(f"{name}.bias")))
 
     @torch.inference_mode()
-    def tokens(self, pictures: Sequence[Pixels]) -> Tensor:
-        """(pictures, 196, 768): one for each patch of each picture, squashed to a square as in training."""
-        side = (GRID * PATCH,) * 2
-        squares = np.stack([cv2.resize(picture, side, interpolation=cv2.INTER_AREA) for picture in pictures])
-        x = (torch.from_numpy(squares).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1).to(self._dtype)
-        return torch.cat([self._encode(batch) for batch in batches(x)]).float()
+    def tokens(self, pictures: Sequence[Pixels], grid: tuple[int, int] = SQUARE) -> Tensor:
+        """(pictures, patches, 768), with each picture resized to `grid`, as SigLIP's own processor resizes
+        it.
+        """
+        size = grid[1] * PATCH, grid[0] * PATCH
+        resized = np.stack([Image.fromarray(each).resize(size, Image.Resampling.BICUBIC) for each in pictures])
+        x = (torch.from_numpy(resized).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1).to(self._dtype)
+        trained = self._weights["embeddings.position_embedding.weight"].T.unflatten(1, SQUARE)
+        positions = functional.interpolate(trained[None], grid, mode="bicubic").flatten(2).mT
+        weight, bias = self._pair("embeddings.patch_embedding")
+        patches = (functional.conv2d(batch, weight, bias, stride=PATCH).flatten(2).mT for batch in batches(x))
+        return torch.cat([self._layers(positions + each) for each in patches]).float()
 
     @torch.inference_mode()
     def embed(self, tokens: Tensor, regions: NDArray[np.floating]) -> NDArray[np.float32]:
@@ -57,15 +73,13 @@ class Siglip:
             )
         )
         attention = query @ keys.mT / keys.shape[-1] ** 0.5 + torch.log(tokens.new_tensor(regions) + 1e-20)
-        x = self._linear(
-            "head.attention.out_proj", (attention.softmax(-1) @ values).transpose(0, 1).flatten(1)
-        )
-        x = x + self._perceptron("head", self._norm("head.layernorm", x))
+        pooled = (attention.softmax(-1) @ values).transpose(0, 1).flatten(1)
+        x = self._linear("head.attention.out_proj", pooled.to(self._dtype)).float()
+        x = x + self._perceptron("head", self._norm("head.layernorm", x).to(self._dtype))
         return functional.normalize(x).cpu().numpy()
 
-    def _encode(self, pictures: Tensor) -> Tensor:
-        x = functional.conv2d(pictures, *self._pair("embeddings.patch_embedding"), stride=PATCH).flatten(2).mT
-        x = x.contiguous() + self._weights["embeddings.position_embedding.weight"]
+    def _float_layers(self, x: Tensor) -> Tensor:
+        x = x.to(self._dtype).contiguous()
         for layer in (f"encoder.layers.{number}" for number in range(LAYERS)):
             y = self._norm(f"{layer}.layer_norm1", x)
             parts = (self._linear(f"{layer}.self_attn.{part}_proj", y) for part in "qkv")
@@ -83,7 +97,7 @@ class Siglip:
         return functional.linear(x, *self._pair(name))
 
     def _norm(self, name: str, x: Tensor) -> Tensor:
-        return functional.layer_norm(x, (WIDTH,), *self._pair(name), eps=1e-6)
+        return functional.layer_norm(x, (WIDTH,), *self._pair(name), eps=EPSILON)
 
     def _pair(self, name: str) -> tuple[Tensor, Tensor]:
         return self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
@@ -91,4 +105,5 @@ class Siglip:
 
 @cache
 def load_siglip(weights: Path | None, device: str) -> Siglip:
-    return Siglip(SIGLIP.path(weights), torch_device(device))
+    where = torch_device(device)
+    return Siglip(SIGLIP.path(weights), where, quantise=where.type == "cpu")
