@@ -33,7 +33,7 @@ FFIT_SD_CM = 3.0  # FFIT's rules turn on an inch or two, so less certain girths 
 @stage(
     BODIES,
     group="bodies",
-    extra=fit_version,
+    extra=lambda run: [fit_version(run), _size_systems(run)],
     checks={
         "stated_measurements_met": "Each fitted body has its person's stated lengths, within 1 cm.",
         "photos_agree": "Nobody's photos contradict her stated measurements.",
@@ -57,7 +57,7 @@ def bodies(people: pa.Table, body_meshes: ds.Dataset, poses: ds.Dataset, run: Ru
         batch_size=PEOPLE_IN_BATCH,
         read_photos=False,
     )
-    girths = estimate_girths(people, from_pictures.to_table(), settings.method)
+    girths = estimate_girths(people, from_pictures.to_table(), settings.method, _size_systems(run))
     rows = query(
         HERE / "bodies.sql",
         {"method": settings.method, "ffit_sd": FFIT_SD_CM},
@@ -81,6 +81,10 @@ def bodies(people: pa.Table, body_meshes: ds.Dataset, poses: ds.Dataset, run: Ru
             "photos_agree": Check(not len(flagged), contradiction, flagged.to_pylist()),
         },
     )
+
+
+def _size_systems(run: Run) -> dict[str, str | None]:
+    return {name: source.size_system for name, source in run.settings.sources.items() if source.size_system}
 
 
 def _from_girths(settings: BodySettings, girths: pa.Table) -> pa.Table:

@@ -13,7 +13,7 @@ SELECT people.*, fitted.* EXCLUDE (body_id, photo_count, ffit_shape),
     CASE
         WHEN betas IS NULL THEN NULL
         WHEN photo_count IS NULL THEN 'measurements'
-        WHEN $method = 'joint' AND coalesce(bust_cm, waist_cm, navel_cm, hips_cm, weight_kg, bra_band) IS NOT NULL THEN 'both'
+        WHEN $method = 'joint' AND coalesce(bust_cm, waist_cm, navel_cm, hips_cm, weight_kg, bra_band, len(usual_size)) IS NOT NULL THEN 'both'
         ELSE 'photos'
     END AS shape_from
 FROM people

@@ -2,7 +2,7 @@
 -- A mesh from pictures is fitted again only if she stated something that that fit could not use.
 -- A joint fit to her pictures has already used her weight and navel, so they are not counted again.
 WITH facts AS (
-    SELECT body_id, height_cm, betas AS pictured_betas, bra_band || coalesce(cup, '') AS bra, stated_shape, NULL::DOUBLE[] AS usual_cm,
+    SELECT body_id, height_cm, betas AS pictured_betas, bra_band || coalesce(cup, '') AS bra, stated_shape, usual_cm,
         betas IS NOT NULL AND $method = 'joint' AS is_joint,
         betas IS NULL OR is_joint AND coalesce(bra, stated_shape, usual_cm[1]::VARCHAR) IS NOT NULL AS needs_mesh,
         coalesce(height_cm, fitted_height_cm) AS known_height,
@@ -19,6 +19,7 @@ WITH facts AS (
         coalesce(known_bust, known_waist, known_hips, known_weight, bra_band, usual_cm[1]) IS NOT NULL AS has_size
     FROM people
     LEFT JOIN from_pictures USING (body_id)
+    LEFT JOIN usual_sizes USING (source, usual_size)
     WHERE has_size OR known_height IS NOT NULL
 )
 SELECT body_id, has_size, needs_mesh, pictured_betas,

@@ -20,7 +20,7 @@ class ImageSettings(WithPaths, frozen=True):
         description="Group edited copies of a photo with it. Identical files are always grouped.",
     )
     category_threshold: float = Field(
-        default=0.35,
+        default=0.2,
         ge=0,
         le=1,
         description="An outfit photo is left out when its score for the category that was "

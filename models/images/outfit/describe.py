@@ -59,7 +59,9 @@ def describe_outfits(rows: Sequence[Mapping[str, Any]], settings: ImageSettings,
     outfits = {}
     if photos:
         siglip = load_siglip(settings.weights, device)
-        tokens = siglip.tokens([pixels[person_box(poses[data])] for data, pixels in photos.items()], PERSON_GRID)
+        tokens = siglip.tokens(
+            [pixels[person_box(poses[data])] for data, pixels in photos.items()], PERSON_GRID
+        )
         outfits = {
             data: Outfit(pixels, poses[data], siglip, seen)
             for (data, pixels), seen in zip(photos.items(), tokens, strict=True)
@@ -121,7 +123,9 @@ def _worn_region(outfit: Outfit, category: str, settings: ImageSettings) -> Regi
     }
     if any(problems.values()):
         return Region(max(problems, key=problems.__getitem__), category, score)
-    features = _features(outfit.pixels[outfit.box], mask[outfit.box], outfit.siglip, outfit.tokens, PERSON_GRID)
+    features = _features(
+        outfit.pixels[outfit.box], mask[outfit.box], outfit.siglip, outfit.tokens, PERSON_GRID
+    )
     return Region("ok", category, score, mask, *features)
 
 
@@ -131,13 +135,15 @@ def _unworn_region(pixels: Pixels, category: str | None, siglip: Siglip, setting
     if pixels.std((0, 1)).max() < LEAST_CONTRAST:
         return Region("no_garment")
     tokens = siglip.tokens([pixels])[0]
-    *shares, swimwear, nothing = np.exp(log_shares(siglip.embed(tokens, np.ones((1, len(tokens)))), SWIMWEAR, NOT_CLOTHES)[0])
+    *shares, swimwear, nothing = np.exp(
+        log_shares(siglip.embed(tokens, np.ones((1, len(tokens)))), SWIMWEAR, NOT_CLOTHES)[0]
+    )
     if max(swimwear, nothing) > sum(shares):
         return Region("swimwear_or_underwear" if swimwear > nothing else "no_garment")
     category = category or CATEGORIES[np.argmax(shares)]
     # Unworn, a short dress and a long top look alike, so the category that the user names is trusted more.
     score = float(np.sqrt(shares[CATEGORIES.index(category)] / max(shares)))
-    if score < settings.category_threshold**3:
+    if score < settings.category_threshold**2:
         return Region("other_category", category, score)
     mask = foreground(pixels)
     return Region("ok", category, score, mask, *_features(pixels, mask, siglip, tokens, SQUARE))

@@ -30,10 +30,12 @@ class Superpixels:
     skin: Floats  # (superpixels,): how like her face's colour it is, from 0 to 1
 
     def on_grid(self, grid: tuple[int, int]) -> Floats:
-        """(superpixels, rows * columns): the share of each superpixel in each cell of a grid on the picture."""
+        """(superpixels, rows * columns): the share of each superpixel in each cell of the picture's grid."""
         down, across = (
             cv2.resize(np.eye(cells, dtype=np.float32), (cells, length))[index]
-            for cells, length, index in zip(grid, self.numbers.shape, np.nonzero(self.numbers >= 0), strict=True)
+            for cells, length, index in zip(
+                grid, self.numbers.shape, np.nonzero(self.numbers >= 0), strict=True
+            )
         )
         return _means(
             self.numbers[self.numbers >= 0], (down[:, :, None] * across[:, None]).reshape(len(down), -1)

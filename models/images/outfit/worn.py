@@ -15,7 +15,7 @@ from models.images.outfit.superpixels import find_superpixels
 
 PERSON_GRID = (13, 13)  # SigLIP's patches: a seventh faster than its own 14 x 14, and as accurate here
 MARGINS = (0.05, 0.02)  # round the person, as shares of her width and height
-EVEN_ODDS = {"dress": -3.5, "outerwear": 3, "pants": 1, "skirt": -2, "top": -2.5}
+EVEN_ODDS = {"dress": -4, "outerwear": 3, "pants": 1, "skirt": -2, "top": -1.5}
 """The raw score at which a category is as likely worn as not. It corrects SigLIP's bias to some words."""
 ONE_PIECE = 5.0  # raw score that a top loses if her chest and thighs are in one colour
 ODDS_SCALE = 2.5  # units of raw score to one of log odds

@@ -58,7 +58,9 @@ def _float_layer(graph: Graph, layer: Convolution, x: str, shortcut: str | None)
 def _integer_layer(graph: Graph, layer: Convolution, ranges: Ranges, x: str, shortcut: str | None) -> str:
     mean, step, output_step, takes_floats = ranges
     weight = layer.weight * step[:, None, None]
-    scale = (weight.abs().amax((1, 2, 3)) / largest_weight()).maximum(layer.bias.abs() / 2**30).clamp(min=1e-12)
+    scale = (
+        (weight.abs().amax((1, 2, 3)) / largest_weight()).maximum(layer.bias.abs() / 2**30).clamp(min=1e-12)
+    )
     weight /= scale[:, None, None, None]
     rounded = weight.round().to(torch.int8)
     bias = layer.bias + scale * ((weight - rounded).sum((2, 3)) @ (mean / step))

@@ -50,6 +50,9 @@ def test_each_body_rests_on_what_is_known_and_an_unusable_photo_feeds_none(home)
         ("Dee", "measurements", 0, None),
         ("Eve", "measurements", 0, None),
     ]
+    assert rows(home, "SELECT name FROM bodies WHERE girths_cm IS NULL") == [("Eve",)]
+    named = {name for (name,) in rows(home, "SELECT name FROM bodies WHERE ffit_shape IS NOT NULL")}
+    assert named - {"Bea"} == {"Cai", "Dee"}
     assert rows(home, "SELECT DISTINCT status FROM body_meshes WHERE betas IS NULL") == [("no_person",)]
     ((hips, sd),) = rows(home, "SELECT fitted_hips_cm, fitted_hips_sd_cm FROM bodies WHERE name = 'Bea'")
     assert abs(hips - 120) < 2 * sd < 8

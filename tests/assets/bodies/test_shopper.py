@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from assets.bodies.shopper import MACRO, estimate_girths
+from assets.sizing.labels import usual_girths
 from benchmarks.body_shopper import errors
 from crawlers.parsing.units import parse_bra
 from models.body.shopper import WEIGHT_SD, observations
@@ -95,6 +96,26 @@ def test_a_photo_s_estimate_is_kept_until_a_weight_sharpens_it(ask):
 )
 def test_too_little_or_wrong_input_is_refused_with_its_reason(ask, facts, words):
     assert words in ask(**facts)["refusal"]
+
+
+def test_a_stored_person_gets_the_girths_that_a_shopper_gets_from_the_same_facts(ask):
+    rows = [
+        {
+            "body_id": "a",
+            "height_cm": 165,
+            "weight_kg": 63,
+            "bra_band": 38,
+            "cup": "G",
+            "stated_shape": "pear",
+        },
+        {"body_id": "b", "height_cm": 165, "usual_size": "8", "source": "ours", "stated_shape": "petite"},
+        {"body_id": "c", "height_cm": 165, "usual_size": "it depends", "source": "ours"},
+        {"body_id": "d"},
+    ]
+    a, b, c = estimate_girths(PEOPLE.from_rows(rows), size_systems={"ours": "us"}).to_pylist()
+    assert [a[name] for name in GIRTHS] == pytest.approx(ask(weight=63, bra="38G", shape="pear")["girths"])
+    assert [b[name] for name in GIRTHS] == pytest.approx(usual_girths("US 8"))
+    assert (b["has_size"], c["has_size"]) == (True, False)
 
 
 def test_two_thirds_of_drawn_women_lie_within_one_standard_deviation():

@@ -35,6 +35,11 @@ class RecordingSiglip(Siglip):
 
 if __name__ == "__main__":
     siglip = RecordingSiglip()
-    siglip.tokens([decode(path.read_bytes(), POSE_SIDE).pixels for path in sorted(Path(sys.argv[1]).rglob("*.jpg"))[USED]])
+    siglip.tokens(
+        [
+            decode(path.read_bytes(), POSE_SIDE).pixels
+            for path in sorted(Path(sys.argv[1]).rglob("*.jpg"))[USED]
+        ]
+    )
     peaks: dict[str, Any] = {name: peak.half().numpy() for name, peak in siglip.peaks.items()}
     np.savez_compressed(CALIBRATION, **peaks)

@@ -41,7 +41,9 @@ class Siglip:
             }
             self._layers: Callable[[Tensor], Tensor] = self._float_layers
             if quantise:
-                self._layers = quantised_layers(lambda name: (stored(f"{name}.weight"), stored(f"{name}.bias")))
+                self._layers = quantised_layers(
+                    lambda name: (stored(f"{name}.weight"), stored(f"{name}.bias"))
+                )
 
     @torch.inference_mode()
     def tokens(self, pictures: Sequence[Pixels], grid: tuple[int, int] = SQUARE) -> Tensor:
@@ -49,7 +51,9 @@ class Siglip:
         it.
         """
         size = grid[1] * PATCH, grid[0] * PATCH
-        resized = np.stack([Image.fromarray(each).resize(size, Image.Resampling.BICUBIC) for each in pictures])
+        resized = np.stack(
+            [Image.fromarray(each).resize(size, Image.Resampling.BICUBIC) for each in pictures]
+        )
         x = (torch.from_numpy(resized).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1).to(self._dtype)
         trained = self._weights["embeddings.position_embedding.weight"].T.unflatten(1, SQUARE)
         positions = functional.interpolate(trained[None], grid, mode="bicubic").flatten(2).mT
