@@ -25,6 +25,9 @@ Object = dict[str, Any]
 
 _WORTH_PARSING = re.compile(r'"(?:[vV]ariant|[sS]ize|[gG]ender|jsonConfig|spConfig)')
 _JSON_START = re.compile(r'(?:^|[=:(]|CDATA\[)\s{0,20}(?=\[?\s{0,20}\{\s{0,20}")')  # the "= " of `var a = {"`
+# JSON inside a string: `JSON.parse("{...}")`, or a chunk of a Next.js page's data.
+_QUOTED_JSON_START = re.compile(r'(?:JSON\.parse\(|__next_f\.push\(\[1,)(?=")')
+_MAIN_PRODUCT_KEY = re.compile(r"(?:selected|current|main)_?[pP]roduct")
 _MAX_VALUES = 50  # tried in one script, since each failure may scan the rest of it
 _MAX_VARIANTS = 2048  # Shopify's own limit for a product
 _NAME_KEYS = ("name", "title", "productName", "displayName", "item_name")
@@ -57,11 +60,12 @@ def read_embedded(document: Document, product: Product, vocabulary: Vocabulary) 
     )
     platform = [_woocommerce_variants(document, vocabulary)]
     others: list[list[Variant]] = []
-    for item in _objects(document):
+    for parent_key, item in _objects(document):
         with suppress(*MALFORMED):
             if "attributes" in item and "optionPrices" in item:
                 platform.append(_magento_variants(item, vocabulary))
             named = any(isinstance(item.get(key), str) and item[key].casefold() == name for key in _NAME_KEYS)
+            named = named or bool(_MAIN_PRODUCT_KEY.fullmatch(parent_key))
             if _is_shopify(item):
                 first = str(item["variants"][0].get("name")).casefold()
                 if item.get("handle") == handle or named or first.partition(" - ")[0] == name:
@@ -87,27 +91,34 @@ def _is_shopify(item: Object) -> bool:
     return isinstance(variants, list) and bool({"option1", "public_title"} & variants[0].keys())
 
 
-def _objects(document: Document) -> Iterator[Object]:
-    """Every object, at any depth, in the JSON of the scripts and `data-` attributes that mention sizes."""
+def _objects(document: Document) -> Iterator[tuple[str, Object]]:
+    """Every object at any depth, with its key, in the JSON of scripts and attributes that mention sizes."""
     scripts = (each.text for each in document.root.iter("script") if "ld+json" not in each.get("type", ""))
     attributes = document.root.xpath("//@*[starts-with(., '{\"')]") if "{&" in document.source else []
-    decoder = json.JSONDecoder(strict=False)
-    for text in filter(_WORTH_PARSING.search, map(storable, filter(None, [*scripts, *attributes]))):
-        at = 0
-        for _ in range(_MAX_VALUES):
-            if not (start := _JSON_START.search(text, at)):
-                break
-            try:
-                value, at = decoder.raw_decode(text, start.end())
-            except (ValueError, RecursionError):
-                at = start.end() + 1
-                continue
-            pending = [value]
+    for text in filter(_WORTH_PARSING.search, filter(None, [*scripts, *attributes])):
+        quoted = _json_values(text, _QUOTED_JSON_START)
+        for value in (each for source in (text, *quoted) for each in _json_values(source, _JSON_START)):
+            pending = [("", value)]
             while pending:
-                if isinstance(value := pending.pop(), dict):
-                    yield value
-                children = value.values() if isinstance(value, dict) else value
-                pending += [child for child in reversed(children) if isinstance(child, dict | list)]
+                key, value = pending.pop()
+                if isinstance(value, dict):
+                    yield key, value
+                children = value.items() if isinstance(value, dict) else [("", each) for each in value]
+                pending += [child for child in reversed(children) if isinstance(child[1], dict | list)]
+
+
+def _json_values(text: str, starts: re.Pattern[str]) -> Iterator[Any]:
+    """The JSON values in a script that follow a match of `starts`."""
+    text, at = storable(text), 0
+    for _ in range(_MAX_VALUES):
+        if not (start := starts.search(text, at)):
+            return
+        try:
+            value, at = json.JSONDecoder(strict=False).raw_decode(text, start.end())
+        except (ValueError, RecursionError):
+            at = start.end() + 1
+        else:
+            yield value
 
 
 def _woocommerce_variants(document: Document, vocabulary: Vocabulary) -> list[Variant]:

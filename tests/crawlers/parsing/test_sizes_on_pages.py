@@ -91,6 +91,8 @@ EMBEDDED = {
     "shopify in a script": script(SHOPIFY, "theme.product = "),
     "shopify in an attribute": f'<div data-product="{html.escape(json.dumps(SHOPIFY))}"></div>',
     "any state, by name": script({"related": [ANOTHER], "page": {"product": OWN}}),
+    "any state, in a string": f"<script>state = JSON.parse({json.dumps(json.dumps({'page': OWN}))})</script>",
+    "any state, by its key": script({"selectedProduct": {"variants": STOREFRONT}}),
     "any state, by sku": script({"product": {"id": "TD", "variants": STOREFRONT}}),
     "shopify's storefront api": script(
         {"handle": "a", "title": "Tea Dress", "variants": {"nodes": STOREFRONT}}
