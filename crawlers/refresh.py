@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from crawlers.context import SourceContext
 from crawlers.parsing.units import PLAUSIBLE, UnitError, check_plausible
+from crawlers.photo_categories import Classifier, settle
 from crawlers.settings import SourceSettings
 from warehouse.errors import UserError
 from warehouse.history import guard
@@ -34,9 +35,17 @@ class RefreshResult:
 
 
 def refresh(
-    history: SourceHistory, source: SourceSettings, context: SourceContext, *, accept_drop: bool = False
+    history: SourceHistory,
+    source: SourceSettings,
+    context: SourceContext,
+    *,
+    accept_drop: bool = False,
+    classify: Classifier = lambda _: {},
 ) -> RefreshResult:
-    """Read a source and log the result. Only an accepted snapshot changes its records."""
+    """Read a source and log the result. Only an accepted snapshot changes its records.
+
+    `classify` tells the category of a product that no word describes, from its photos.
+    """
     runs = history.log.read()["runs"]
     started_at = _after(runs["started_at"], datetime.now(UTC))
     rejects, offline = REJECTS.empty(), False
@@ -45,6 +54,7 @@ def refresh(
     except (UserError, OSError) as error:
         result = RefreshResult("failed", context.tombstones.redact(_explain(error)), {}, error)
     else:
+        _delete_unused(settle(snapshot, classify), history, context)
         offline = snapshot.offline
         seen_at = (_last_crawl(runs) if offline else None) or started_at
         result, rejects = accept_or_refuse(history, snapshot, context, seen_at, accept_drop)

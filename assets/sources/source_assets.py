@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 
 import dagster as dg
@@ -14,6 +15,7 @@ from assets.runtime.naming import Naming, source_identifiers
 from assets.runtime.run import LOG, Run
 from assets.settings import Settings
 from assets.sources.freshness import allowed_age
+from assets.sources.photo_categories import classify_photos
 from crawlers.context import PassingError, SourceContext
 from crawlers.refresh import RefreshResult, refresh
 from crawlers.settings import SourceSettings
@@ -126,7 +128,8 @@ def _refresh(run: Run, name: str, retries_so_far: int) -> RefreshResult:
             Tombstones.of(run.home),
             lambda message: run.say(f"sources/{name}: {message}"),
         )
-        result = refresh(history, source, context, accept_drop=name in run.accept_drop)
+        classify = partial(classify_photos, run, name)
+        result = refresh(history, source, context, accept_drop=name in run.accept_drop, classify=classify)
     if isinstance(result.error, PassingError) and retries_so_far < source.attempts - 1:
         wait = source.retry_wait * 2**retries_so_far
         run.say(f"sources/{name}: {result.message} Trying again in {wait:g} s.")

@@ -19,6 +19,7 @@ from crawlers.importers.tables.sizes import read_sizes
 from crawlers.parsing.categories import Categories
 from crawlers.parsing.pages.product import Rules
 from crawlers.parsing.vocabulary import Vocabulary
+from crawlers.photo_categories import await_photo
 from crawlers.settings import FilesSource
 from warehouse.records import Person, Photo, Reject, Snapshot, Wear
 
@@ -87,6 +88,9 @@ class FilesReader:
         sizes = self.files.table("sizes")
         Keys(handles | own).respell(sizes, "garment")
         snapshot.sizes = exports.with_charts(entries, read_sizes(sizes, self.rules.vocabulary))
+        for entry in entries if self.source.images else ():
+            if not entry.product.category:
+                await_photo(entry.product)
         linked = exports.add_entries(entries, models, self.source.url, self.context, snapshot)
         if self.source.images:
             self.linked += linked

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from crawlers.context import SourceContext
 from crawlers.parsing.pages.addresses import page_key
+from crawlers.photo_categories import await_photo
 from crawlers.products import add_product, garments_of, menswear_models, no_category, photos_of, wearers_of
 from crawlers.spiders.shop.items import ProductItem
 from warehouse.records import Garment, Person, Photo, Snapshot
@@ -23,7 +24,7 @@ def add_products(
     # Of two addresses for one product, the canonical one is used.
     for item in sorted(current, key=lambda each: (page_key(each.page) != paths[each.page], each.page)):
         product, path = item.product, paths[item.page]
-        if not product.category:
+        if not (product.category or (images and await_photo(product))):
             snapshot.rejects.append(no_category(product, item.page))
             continue
         garments = [garment for garment in _garments(item, path) if garment.key not in taken]

@@ -1,0 +1,1 @@
+"""Telling a product's category from its photos, where no word names it."""
