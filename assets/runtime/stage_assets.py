@@ -76,7 +76,7 @@ def stage_asset(
                 tags=tags,
             )
         if stage.from_sources:
-            yield dg.AssetCheckResult(**_check_fields(specs[0].key, *SOURCES_LOADED, _loaded(sources, run)))
+            yield dg.AssetCheckResult(**_check_fields(specs[0].key, "sources_loaded", _loaded(sources, run)))
 
     shared: dict[str, Any] = {"description": stage.function.__doc__}
     shared["required_resource_keys"] = {naming.resource}
@@ -99,7 +99,7 @@ def log_materializations(context: dg.OpExecutionContext, stage: Stage, run: Run,
         tags = {"dagster/data_version": digest(result.outputs[table.name])}
         context.log_event(dg.AssetMaterialization(key, metadata=metadata, tags=tags))
         for check in found.items():
-            context.log_event(dg.AssetCheckEvaluation(**_check_fields(key, *check)))
+            context.instance.report_runless_asset_event(dg.AssetCheckEvaluation(**_check_fields(key, *check)))
 
 
 def _describe(

@@ -29,8 +29,8 @@ def run_with_progress(home: Home, select: str | None = None, accept_drop: Sequen
         from orchestration.execute import execute
 
         outcome = execute(home, select, accept_drop=accept_drop)
-    except UserError as error:
-        notify(home, None, [str(error)])
+    except UserError as mistake:
+        notify(home, None, [str(mistake)])
         raise
     finally:
         LOG.removeHandler(progress)
