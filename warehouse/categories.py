@@ -26,6 +26,7 @@ CATEGORY_SPECS = (
     CategorySpec("jumpsuit", "Jumpsuits"),
 )
 CATEGORIES = tuple(spec.category for spec in CATEGORY_SPECS)
+HEADINGS = {spec.category: spec.heading for spec in CATEGORY_SPECS}
 CATEGORY_CHOICES = f"{', '.join(CATEGORIES[:-1])} or {CATEGORIES[-1]}"
 
 # Pydantic checks settings against the Literal. A type checker cannot evaluate one that is computed.

@@ -1,13 +1,16 @@
 """Building the DuckDB file: tables, comments, views and macros."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
 from warehouse.registry import published_tables
-from warehouse.sql import identifier, literal
+from warehouse.sql import identifier, literal, new_database
 
 MACROS = Path(__file__).with_name("macros")
 
@@ -37,3 +40,14 @@ def build_database(connection: DuckDBPyConnection, path: Path, files: Mapping[st
                 connection.execute(f"COMMENT ON COLUMN {target} IS {literal(column.comment)}")
     connection.execute(macros)
     connection.commit()
+
+
+@contextmanager
+def empty_warehouse() -> Iterator[DuckDBPyConnection]:
+    """A temporary, writable warehouse with every table, view and macro, and no rows."""
+    with TemporaryDirectory() as folder, new_database() as connection:
+        files = {table.name: Path(folder, f"{table.name}.parquet") for table in published_tables()}
+        for table in published_tables():
+            pq.write_table(table.empty(), files[table.name])
+        build_database(connection, Path(folder, "warehouse.duckdb"), files)
+        yield connection

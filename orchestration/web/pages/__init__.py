@@ -4,9 +4,7 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from warehouse.categories import CATEGORY_SPECS
-
-HEADINGS = {spec.category: spec.heading for spec in CATEGORY_SPECS} | {"all": "All categories"}
+from warehouse.categories import HEADINGS
 
 
 def render(package: str, **values: Any) -> str:
@@ -19,7 +17,7 @@ def render(package: str, **values: Any) -> str:
         lstrip_blocks=True,
     )
     templates.filters["number"] = _number
-    templates.globals.update(values, headings=HEADINGS)
+    templates.globals.update(values, headings=HEADINGS | {"all": "All categories"})
     return templates.get_template("index.html").render()
 
 
