@@ -44,7 +44,7 @@ class Buyers:
             torch.as_tensor(values, dtype=torch.float32, device=device)
             for values in (bodies, purchases.weights, predicted, 1 / variances, axes)
         )
-        self.appeal = _appeal(purchases, len(described))
+        self.purchases, self.appeal = purchases, _appeal(purchases, len(described))
 
     def of_styles(self) -> tuple[Tensor, Tensor]:
         """Each style's expected mean buyer, (styles, 5), and a network's inputs, (styles, inputs)."""

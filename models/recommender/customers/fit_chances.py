@@ -22,7 +22,7 @@ PRIOR_REVIEWS = 8.0
 NETWORK_REVIEWS = 300
 """With fewer, the chances are the shrunk shares alone, and are the same for every body."""
 HIDDEN = 64
-SCHEDULE = Schedule(batch=512, passes=4, most_steps=1000, learning_rate=5e-3, weight_decay=0.3)
+SCHEDULE = Schedule(batch=512, passes=4, most_steps=1000, learning_rate=3e-3, weight_decay=0.3)
 
 TYPICAL = np.array([165.0, 92.0, 74.0, 100.0, 0.0])
 SCALE = np.array([8.0, 10.0, 10.0, 10.0, 2.0])
@@ -81,7 +81,7 @@ def learn_fit_weights(
         return cross_entropy(logits, answers[batch])
 
     if correct and len(reviews) >= NETWORK_REVIEWS:
-        minimise(loss, network.parameters(), torch.arange(len(reviews), device=device), SCHEDULE, seed)
+        minimise(loss, network, SCHEDULE.batches(np.arange(len(reviews)), seed), SCHEDULE)
     with torch.no_grad():
         found = weights(of_style.totals, of_brand.totals[torch.tensor(brands, device=device).long()]).numpy(
             force=True

@@ -1,13 +1,13 @@
 """The mini-batch loop that every network on purchases is trained with."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from models.arrays import Floats
+from models.arrays import Floats, Ints
 
 CURVE_POINTS = 50
 """The loss is recorded as its mean over each of this many equal stretches of the training."""
@@ -25,24 +25,28 @@ class Schedule:
     learning_rate: float
     weight_decay: float
 
-    def steps(self, purchases: int) -> int:
-        return int(np.clip(self.passes * purchases // self.batch, 2 * CURVE_POINTS, self.most_steps))
+    def batches(self, rows: Ints, seed: int) -> Ints:
+        """(steps, batch): random draws from `rows`."""
+        steps = np.clip(self.passes * len(rows) // self.batch, 2 * CURVE_POINTS, self.most_steps)
+        return np.random.default_rng(seed).choice(rows, (steps, self.batch))
+
+
+def within_strata(batches: Ints, strata: Ints, seed: int) -> Ints:
+    """The batches drawn again, each from the stratum of its first row. strata: each row's, from 0."""
+    counts, own = np.bincount(strata), strata[batches[:, :1]]
+    offsets = np.random.default_rng(seed).integers(counts[own], size=batches.shape)
+    return np.argsort(strata, kind="stable")[(np.cumsum(counts) - counts)[own] + offsets]
 
 
 def minimise(
-    loss: Callable[[Tensor], Tensor],
-    parameters: Iterable[nn.Parameter],
-    rows: Tensor,
-    schedule: Schedule,
-    seed: int,
+    loss: Callable[[Tensor], Tensor], network: nn.Module, batches: Ints, schedule: Schedule
 ) -> Floats:
-    """Minimise `loss`, a function of a random batch of `rows`. Returns the loss curve, (CURVE_POINTS,)."""
-    steps = schedule.steps(len(rows))
-    optimizer = torch.optim.AdamW(parameters, weight_decay=schedule.weight_decay, fused=True)
-    rate = torch.optim.lr_scheduler.OneCycleLR(optimizer, schedule.learning_rate, steps, pct_start=0.1)
-    draws = torch.randint(len(rows), (steps, schedule.batch), generator=torch.Generator().manual_seed(seed))
-    losses = torch.zeros(steps, device=rows.device)
-    for step, batch in enumerate(rows[draws.to(rows.device)]):
+    """Minimise `loss`, a function of one batch of rows. Returns the loss curve, (CURVE_POINTS,)."""
+    device = next(network.parameters()).device
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=schedule.weight_decay, fused=True)
+    rate = torch.optim.lr_scheduler.OneCycleLR(optimizer, schedule.learning_rate, len(batches), pct_start=0.1)
+    losses = torch.zeros(len(batches), device=device)
+    for step, batch in enumerate(torch.as_tensor(batches, device=device)):
         optimizer.zero_grad()
         value = loss(batch)
         torch.autograd.backward(value)

@@ -14,16 +14,18 @@ from torch.nn.functional import normalize, pad
 
 from models.arrays import Floats
 from models.recommender.customers.buyers import WIDTH, Buyers
-from models.recommender.customers.minibatches import Schedule, minimise, perceptron
+from models.recommender.customers.minibatches import Schedule, minimise, perceptron, within_strata
 from models.recommender.customers.summaries import Whitening
 from models.recommender.network import INPUTS, TRAITS, Activation, Layer, side_by_side
 from models.recommender.vibe.embedding import MarginLoss
 
-BODY_HIDDEN, GARMENT_HIDDEN, DIMENSIONS = 32, 64, 8
+BODY_HIDDEN, GARMENT_HIDDEN, DIMENSIONS = 64, 64, 8
 SOFTMAX_SCHEDULE = Schedule(batch=256, passes=5, most_steps=2000, learning_rate=0.01, weight_decay=0.3)
 TRIPLET_SCHEDULE = Schedule(batch=128, passes=3, most_steps=1000, learning_rate=0.01, weight_decay=0.3)
 TRIPLET_MARGINS = (1.2, 1.6)
 """The positive and the negative margin. These and the schedules were chosen on validation customers."""
+ONE_SIZE_EVERY = 4
+"""In one batch of this many, all took one size, so that the model learns shape as well as size."""
 CORRECTION_PURCHASES = 3000
 """With fewer, a correction to the mean buyer validates worse than none."""
 BASELINE_BODIES = 1000
@@ -54,9 +56,9 @@ class SoftmaxRanker:
 
     @classmethod
     def train(cls, buyers: Buyers, whitening: Whitening, seed: int, correct: bool = True) -> "SoftmaxRanker":
-        rows, inputs = _rows_and_inputs(buyers)
-        body_tower = perceptron(WIDTH, BODY_HIDDEN, DIMENSIONS, seed).to(rows.device)
-        garment_tower = perceptron(inputs, GARMENT_HIDDEN, WIDTH + DIMENSIONS, seed, True).to(rows.device)
+        inputs, device = _input_count(buyers), buyers.bodies.device
+        body_tower = perceptron(WIDTH, BODY_HIDDEN, DIMENSIONS, seed).to(device)
+        garment_tower = perceptron(inputs, GARMENT_HIDDEN, WIDTH + DIMENSIONS, seed, True).to(device)
         ranker = cls(whitening, body_tower, garment_tower)
 
         def loss(batch: Tensor) -> Tensor:
@@ -66,10 +68,12 @@ class SoftmaxRanker:
             logits = logits.masked_fill(_same_style(buyers, batch).fill_diagonal_(False), -torch.inf)
             return -(logits.log_softmax(1).diagonal() * buyers.weights[batch]).mean()
 
-        if correct and len(rows) >= CORRECTION_PURCHASES:
-            minimise(
-                loss, [*body_tower.parameters(), *garment_tower.parameters()], rows, SOFTMAX_SCHEDULE, seed
+        if correct and len(buyers.purchases) >= CORRECTION_PURCHASES:
+            batches = SOFTMAX_SCHEDULE.batches(np.arange(len(buyers.purchases)), seed)
+            batches[::ONE_SIZE_EVERY] = within_strata(
+                batches[::ONE_SIZE_EVERY], buyers.purchases.size + 1, seed
             )
+            minimise(loss, nn.ModuleList([body_tower, garment_tower]), batches, SOFTMAX_SCHEDULE)
         return ranker
 
     def _garments(self, mean_buyer: Tensor, inputs: Tensor) -> Tensor:
@@ -107,9 +111,9 @@ class TripletRanker:
 
     @classmethod
     def train(cls, buyers: Buyers, whitening: Whitening, seed: int) -> "TripletRanker":
-        rows, inputs = _rows_and_inputs(buyers)
-        body_tower = perceptron(WIDTH, BODY_HIDDEN, DIMENSIONS, seed).to(rows.device)
-        garment_tower = perceptron(inputs, GARMENT_HIDDEN, DIMENSIONS, seed).to(rows.device)
+        inputs, device = _input_count(buyers), buyers.bodies.device
+        body_tower = perceptron(WIDTH, BODY_HIDDEN, DIMENSIONS, seed).to(device)
+        garment_tower = perceptron(inputs, GARMENT_HIDDEN, DIMENSIONS, seed).to(device)
 
         def loss(batch: Tensor) -> Tensor:
             bodies = normalize(body_tower(buyers.bodies[batch]))
@@ -118,10 +122,9 @@ class TripletRanker:
             return MarginLoss(signs[None], *TRIPLET_MARGINS)(garments.T[None], bodies.T[None])[0]
 
         # A triplet has no weight, so its positive is drawn from the liked purchases alone.
-        liked, parameters = rows[buyers.weights == 1], [*body_tower.parameters(), *garment_tower.parameters()]
-        return cls(
-            whitening, body_tower, garment_tower, minimise(loss, parameters, liked, TRIPLET_SCHEDULE, seed)
-        )
+        batches = TRIPLET_SCHEDULE.batches(np.flatnonzero(buyers.purchases.liked), seed)
+        losses = minimise(loss, nn.ModuleList([body_tower, garment_tower]), batches, TRIPLET_SCHEDULE)
+        return cls(whitening, body_tower, garment_tower, losses)
 
     def layers(self) -> tuple[Layer, ...]:
         one = Layer.of(np.zeros((1, INPUTS)), np.ones(1), "linear")
@@ -133,10 +136,8 @@ class TripletRanker:
         return np.c_[points, SCORE_SCALE * buyers.appeal]
 
 
-def _rows_and_inputs(buyers: Buyers) -> tuple[Tensor, int]:
-    """The indices of all purchases, and the number of a garment tower's inputs."""
-    rows = torch.arange(len(buyers.bodies), device=buyers.bodies.device)
-    return rows, buyers.without(rows[:1])[1].shape[1]
+def _input_count(buyers: Buyers) -> int:
+    return buyers.without(buyers.sums.groups.new_zeros(1))[1].shape[1]
 
 
 def _same_style(buyers: Buyers, batch: Tensor) -> Tensor:

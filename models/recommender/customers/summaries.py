@@ -66,17 +66,15 @@ def shrunk_means(sums: Tensor) -> Tensor:
 def purchase_facts(purchases: Purchases, bodies: Floats) -> Floats:
     """(purchases, facts): her whitened traits, `bodies`, then standardised facts that tell garments apart.
 
-    The squares of her measurements show how wide a range of bodies a garment serves. A size is described by
-    the mean girth of all who take it, so that no label is parsed.
+    A size is described by the mean girth of all who take it, so that no label is parsed. Its square shows how
+    wide a range of sizes a garment sells in.
     """
     girth = purchases.bodies[:, 1:].mean(1)
     sizes = purchases.size + 1
     size_girth = (np.bincount(sizes, girth) / np.bincount(sizes).clip(1))[sizes]
     size_girth[purchases.size < 0] = np.nan
-    rows, columns = np.triu_indices(bodies.shape[1])
     said = np.where(purchases.fit[:, None] < 0, np.nan, purchases.fit[:, None] == np.arange(len(FITS)))
     facts = [
-        bodies[:, rows] * bodies[:, columns],
         size_girth,
         size_girth - girth,
         np.square(size_girth - girth.mean()),
