@@ -136,10 +136,12 @@ def garment_attributes(garment_features: pa.Table) -> Output:
 )
 def training_purchases(
     purchases: pa.Table, garment_features: pa.Table, body_features: pa.Table, people: pa.Table
-) -> pa.Table:
+) -> Output:
     """Join each purchase to its customer's body, and keep one for each customer and style."""
     tables = {"garment_features": garment_features, "body_features": body_features, "people": people}
-    return query(HERE / "training_purchases.sql", purchases=purchases, **tables)
+    rows = query(HERE / "training_purchases.sql", purchases=purchases, **tables)
+    needs = "Purchases teach nothing until customers have a weight, a bra size, a usual size or a girth."
+    return Output({TRAINING_PURCHASES: rows}, needs=needs if len(purchases) and not len(rows) else None)
 
 
 @stage(VERDICTS, group="recommender")

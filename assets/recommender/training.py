@@ -98,6 +98,10 @@ def training(
     tables = {table: concat(rows) for table, rows in parts.items()}
     tables[SERVED_MODELS] = SERVED_MODELS.from_rows(statuses)
     needs = " ".join(row["note"] for row in statuses if row["status"] == "untrained") or None
+    if not len(wears) and not len(training_purchases):
+        return Output(
+            tables, unused="The home has no wears or purchases, so garments are ranked by fit alone."
+        )
     if not selections:
         return Output(tables, needs=needs)
     from assets.recommender.figures import loss_curves

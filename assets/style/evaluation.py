@@ -10,13 +10,16 @@ from numpy.typing import NDArray
 
 from assets.runtime.run import Run
 from assets.runtime.stage import Check, Output, stage
+from assets.style.customers import customer_bodies
 from assets.style.inputs import BODY_READS, OUTFIT_READS, measured_bodies, read_outfits, shape_labels
 from models.style.labels import UNKNOWN
 from models.style.settings import StyleSettings
+from warehouse.schema import Table
 from warehouse.store.results import digest
-from warehouse.tables.style import SHAPE_EVALUATION, STYLE_EVALUATION
+from warehouse.tables.style import CUSTOMER_SHAPE_EVALUATION, SHAPE_EVALUATION, STYLE_EVALUATION
 
 MIN_LABELLED = 20  # distinct bodies with a stated shape: four to test in each of five folds
+MIN_CUSTOMERS, MAX_CUSTOMERS = 100, 10_000  # a fifth are tested: 2,000 give an accuracy to within 0.02
 _NEEDS_PHOTOS = "Testing the style map needs three or more outfit photos of one category for two shape types."
 
 
@@ -35,16 +38,38 @@ def shape_evaluation(bodies: pa.Table, settings: StyleSettings) -> Output:
     accuracy = compare_classifiers(
         features, stated, shape_labels(measured["ffit_shape"])[known], settings.seed
     )
-    shared = {"category": "all", "scenario": "shape_label", "split": "five_fold", "metric": "accuracy"}
-    shared["model_version"] = _version("shapes", settings, features, stated)
+    version = _version("shapes", settings, features, stated)
+    return _accuracies(SHAPE_EVALUATION, accuracy, "shape_label", "five_fold", version)
+
+
+@stage(CUSTOMER_SHAPE_EVALUATION, group="style")
+def customer_shape_evaluation(people: pa.Table, settings: StyleSettings) -> Output:
+    """Measure how often each shape classifier gives the shape that a held-out customer states."""
+    stating = people.filter(shape_labels(people["stated_shape"]) != UNKNOWN)
+    features, stated = customer_bodies(stating, MAX_CUSTOMERS)
+    if len(np.unique(np.nan_to_num(features), axis=0)) < MIN_CUSTOMERS or len(np.unique(stated)) < 2:
+        return Output(unused=f"Fewer than {MIN_CUSTOMERS} customers state a shape, a height and their size.")
+
+    from models.style.classifiers import compare_classifiers
+
+    accuracy = compare_classifiers(features, stated, None, settings.seed, tested_folds=1)
+    version = _version("customer-shapes", settings, features, stated)
+    return _accuracies(CUSTOMER_SHAPE_EVALUATION, accuracy, "customer_shape", "customer", version)
+
+
+def _accuracies(
+    table: Table, accuracy: dict[str, list[float]], scenario: str, split: str, version: str
+) -> Output:
+    """Each classifier's accuracy in each fold, and its mean, as rows of `evaluation`."""
+    shared = {"category": "all", "scenario": scenario, "split": split, "metric": "accuracy"}
     means = {method: float(np.mean(folds)) for method, folds in accuracy.items()}
     rows = [
-        shared | {"method": method, "run": fold, "value": value}
+        shared | {"model_version": version, "method": method, "run": fold, "value": value}
         for method, folds in accuracy.items()
         for fold, value in [(None, means[method]), *enumerate(folds)]
     ]
     metadata = {f"accuracy: {method}": round(mean, 3) for method, mean in means.items()}
-    return Output({SHAPE_EVALUATION: SHAPE_EVALUATION.from_rows(rows)}, metadata=metadata)
+    return Output({table: table.from_rows(rows)}, metadata=metadata)
 
 
 @stage(

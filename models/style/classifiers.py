@@ -14,17 +14,21 @@ from models.style.splits import assign_folds
 FOLDS = 5
 
 
-def compare_classifiers(features: Floats, labels: Ints, ffit: Ints, seed: int) -> dict[str, list[float]]:
+def compare_classifiers(
+    features: Floats, labels: Ints, ffit: Ints | None, seed: int, tested_folds: int = FOLDS
+) -> dict[str, list[float]]:
     """Each method's accuracy in each fold, from features (n, 15) and the stated labels (n,).
 
-    `ffit` (n,) is the label that the Female Figure Identification Technique's rules give each body.
+    `ffit` (n,) is the label that the Female Figure Identification Technique's rules give each body, or None
+    if the girths are too uncertain for them. Only the first `tested_folds` of the five folds are tested.
     Bodies with equal features may be one person in two sources, so they share a fold.
     """
     girths = features[:, GIRTHS].T
-    by_rule = {"ffit": np.where(is_round(*girths), ROUND, ffit), "ratio_rules": ratio_labels(*girths)}
+    by_rule = {} if ffit is None else {"ffit": np.where(is_round(*girths), ROUND, ffit)}
+    by_rule["ratio_rules"] = ratio_labels(*girths)
     folds = assign_folds(row_hashes(features, seed), labels, FOLDS, seed)
     accuracy: dict[str, list[float]] = {}
-    for fold in range(FOLDS):
+    for fold in range(tested_folds):
         train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         inputs = encode(features, train)
         boosting = HistGradientBoostingClassifier(

@@ -131,3 +131,4 @@ STYLE_MODELS = Table(
 STYLE_REJECTS = REJECTS.part("style_rejects")
 STYLE_EVALUATION = EVALUATION.part("style_evaluation")
 SHAPE_EVALUATION = EVALUATION.part("shape_evaluation")
+CUSTOMER_SHAPE_EVALUATION = EVALUATION.part("customer_shape_evaluation")
