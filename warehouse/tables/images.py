@@ -33,8 +33,8 @@ PHOTO_COMPARISONS = Table(
     personal=True,
     published=False,
     columns=(
-        Column("anchor", "VARCHAR", "The `sha256` of the photo that gathers its copies."),
-        Column("other", "VARCHAR", "The `sha256` of the one that was compared with it."),
+        Column("anchor", "VARCHAR", "The `sha256` of the photo that gathers its copies.", person="photo"),
+        Column("other", "VARCHAR", "The `sha256` of the one that was compared with it.", person="photo"),
         Column("verdict", "INTEGER", "0 for different photos; for copies, flags that say how they differ."),
         Column("version", "INTEGER", "The version of the comparison."),
     ),
