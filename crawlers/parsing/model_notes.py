@@ -128,7 +128,7 @@ def _joined(before: str, after: str) -> str:
     return f"{before} " + re.sub(rf"^[.!?)]*(?: ?{_JOINT}(?!\w)){{0,2}} *", "", after)
 
 
-@lru_cache(maxsize=256)  # a shop has a few models, and repeats the same note on every page
+@lru_cache(maxsize=1024)  # a shop has a few models, and repeats the same note on every page
 def _notes_and_spans(source: str, vocabulary: Vocabulary) -> list[tuple[ModelNote, list[Span]]]:
     """Each model's note, and the parts of the source that describe her."""
     normalised = Rewritten(source, plain_edits(source))

@@ -127,13 +127,16 @@ def _merge(product: Product, candidates: list[_Candidate], url: str) -> None:
         cells.setdefault((size_label(cell.size), cell.dimension, cell.basis), cell)
     # Centimetres are less rounded than inches.
     for chart, _, _, covers in sorted(candidates, key=lambda each: each.chart.in_inches):
+        row_sizes = [
+            [label] if size_label(label) in map(size_label, sizes) or (label and not sizes) else sizes
+            for label, sizes in zip(chart.labels[0], covers, strict=True)
+        ]
+        for label, sizes in zip(chart.labels[0], row_sizes, strict=True):
+            product.chart_rows = {size: label for size in sizes if size != label} | product.chart_rows
         for row, cell in chart.cells:
-            label = chart.labels[0][row]
-            same = [label] if any(size_label(size) == size_label(label) for size in covers[row]) else []
-            for size in same or covers[row] or filter(None, [label]):
-                cells.setdefault((size_label(size), cell.dimension, cell.basis), replace(cell, size=size))
-                if size != label:
-                    product.chart_rows.setdefault(size, label)
+            for size in row_sizes[row]:
+                key = size_label(size), cell.dimension, cell.basis
+                cells.setdefault(key, cell if cell.size == size else replace(cell, size=size))
         product.rejects += [Reject(url, *fault) for fault in chart.faults]
     product.chart = list(cells.values())
 

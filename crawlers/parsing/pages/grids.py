@@ -11,6 +11,7 @@ Grid = tuple[tuple[str, ...], ...]
 
 TABLES = etree.XPath("descendant-or-self::*[self::table or @role='table' or @role='grid']")
 _ROWS = etree.XPath("descendant::*[self::tr or @role='row']")
+_MERGED_CELLS = etree.XPath("*[@colspan or @rowspan]")
 _TITLES = etree.XPath("caption | descendant::tr[not(*[2])]")
 _BEFORE = etree.XPath("ancestor-or-self::*[position() < 4]/preceding-sibling::*[1][not(.//tr)]")
 _MAX_GRID = 40  # rows or columns; no chart has more
@@ -27,6 +28,9 @@ def grid_of(table: Element) -> Grid:
     rows: list[dict[int, str]] = [{} for _ in elements]
     for top, element in enumerate(elements):
         column = 0
+        if not rows[top] and len(element) > 1 and not _MERGED_CELLS(element):
+            rows[top] = dict(enumerate(map(text_of, element)))
+            continue
         for cell in element if len(element) > 1 else ():  # a row of one cell is a title or a footnote
             while column in rows[top]:
                 column += 1

@@ -148,20 +148,23 @@ class _Reader:
                     self._add_pictures(item, variant.colour)
                 if member is not main:
                     self._add_pictures(member, variant.colour)
-                # A SKU that several sizes share is the style's.
-                shared = [replace(variant, size=size, length=length, sku=None) for size, length in sizes]
-                yield from shared if len(sizes) > 1 else [variant]
+                if len(sizes) == 1:
+                    yield variant
+                else:  # a SKU that several sizes share is the style's
+                    yield from (
+                        replace(variant, size=size, length=length, sku=None) for size, length in sizes
+                    )
 
     def _sizes(self, node: Node) -> list[tuple[str | None, Length | None]]:
         """A node's sizes and lengths. The measurements that come with them are added to the chart."""
         sizes = []
         for stated in each_of(node.get("size")):
-            size = next(iter(self._nodes(stated)), {"name": stated})
-            label, length = specified_size(size)
+            specification = next(iter(self._nodes(stated)), None) if isinstance(stated, dict) else None
+            label, length = specified_size(specification) if specification else (text_in(stated), None)
             if label:
                 sizes.append((label, length))
-                self._chart += specified_chart(label, size)
-        if len(sizes) == 1:
+                self._chart += specified_chart(label, specification) if specification else ()
+        if len(sizes) == 1 and "hasMeasurement" in node:
             self._chart += specified_chart(sizes[0][0], node)
         return list(sizes)
 
