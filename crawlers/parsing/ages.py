@@ -26,6 +26,9 @@ _STATEMENTS = [
         # "she is 15.", "she has just turned 16", "turns 16 in May"
         rf"(?:\b(?:she|who|model)(?: is|'s) {_ONLY}|\b(?:turns|will turn|(?:just|recently) turned) ){_AGE}"
         rf"{_ALONE}(?= ?(?:[.,;)]|$|and\b|in\b|this\b|next\b|now\b|years\b))",
+        # "Mia is 9 and wears a size 10"
+        rf"(?-i:\b(?!Size)[A-ZÀ-Þ][^\W\d_]{{1,30}}) is {_ONLY}{_AGE}"
+        r"(?=,? and (?:wears|is wearing|stands|lives))",
         # "Ava Stone, 15, is an actress", "Ava Stone (15) is"
         rf"(?-i:\b(?!(?:Size|UK|US|AU|EU|Season|Jan|Feb)\w*)[A-ZÀ-Þ][^\W\d_]{{1,30}})(?:, | \(){_AGE}[,)] "
         r"(?:is|has|was|who|stars|plays|lives|wears|stands|an?|the|[a-z]{2,20}ed)\b",

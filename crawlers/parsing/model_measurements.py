@@ -16,7 +16,7 @@ _MAX_CHARACTERS = 1000  # of one note; the rest is not read
 _LABELS = {
     "height": r"height|ht|hgt",
     "bust": r"(?<!under )(?<!under-)(?:bust|chest)|breasts?|(?-i:B)",
-    "waist": r"waist(?:line)?|(?-i:W)",
+    "waist": r"waist(?:line)?|(?-i:W)(?!\d\d[ /]*L\d)",
     "hips": r"hips?|(?-i:H)",
     "weight": r"weight|weighs|weighing",
     "bra": r"bra|cup",
@@ -59,9 +59,10 @@ _SYSTEMS = {"AU": "AU", "UK": "UK", "US": "US", "EU": "EU", "DE": "EU", "FR": "F
 _LETTERS = r"(?:[1-6]X[LS]?|0X|X{0,4}[SL]|M|(?:(?:extra|x{1,3})[ -]?)?(?:small|large)|medium)"
 _NOT_A_LENGTH = r"(?![\d'\"%]|[.,]\d| ?(?:cm|ft|feet|foot|inch|kg|lb|m\b|ways|colou?rs|years|months))"
 _NUMBERED = rf"\d\d?(?:[/-]\d\d?(?=[\s.,;)]|$))?(?-i:[WPRT])?{_NOT_A_LENGTH}"
-SIZE = (  # "UK 8", "size S/M", "extra small"
+SIZE = (  # "UK 8", "size S/M", "extra small", "W26 L32", or Brazil's "size P"
     rf"(?:{REGION}[ :]*)?(?:size:? (?:{REGION} ?)?)?"
-    rf"(?P<size>one[ -]size|{_LETTERS}(?: ?/ ?{_LETTERS})?|{_NUMBERED})\b"
+    rf"(?P<size>W\d\d[ /]*L\d\d|(?<=size )(?-i:PP?|GG?)|"
+    rf"one[ -]size|{_LETTERS}(?: ?/ ?{_LETTERS})?|{_NUMBERED})\b"
 )
 WEARS = r"wears?|wearing|worn|shown|pictured|photographed|modell?(?:ed|ing)"
 _SIZE = re.compile(  # "wears a size 8", "size worn: XS", "is a US 4"
@@ -193,6 +194,8 @@ def _label(text: str, match: re.Match[str]) -> str:
     Of a size in several systems, such as "AU 12 / US 8", the first is the shop's own, so it needs no prefix.
     """
     label, (start, end) = size_label(match["size"]), match.span("size")
+    if match["size"][0] in "Ww":  # jeans: the whole label is needed
+        return match["size"].upper()
     system = _SYSTEM_BEFORE.search(text, max(0, start - 12), start) or _SYSTEM_AFTER.match(text, end)
     if system and re.fullmatch(r"[\d/]+[WPRT]?", label) and not _ANOTHER_SYSTEM.match(text, end):
         label = f"{_SYSTEMS[system[1].upper()]} {label}"

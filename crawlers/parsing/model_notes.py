@@ -90,7 +90,10 @@ def strip_model_notes(text: str, vocabulary: Vocabulary = BUILT_IN) -> str:
 
 
 def merge_notes(notes: Iterable[ModelNote]) -> list[ModelNote]:
-    """One note per model. Notes with one name are joined if they agree; unnamed repeats are dropped."""
+    """One note per model. Notes with one name are joined if they agree; unnamed repeats are dropped.
+
+    So is a name with nothing but an age, since "Acme is 10 years old" may be said of the shop.
+    """
     joined: list[ModelNote] = []
     for note in list(notes)[:MAX_PASSAGES]:
         for at, other in enumerate(joined):
@@ -101,6 +104,7 @@ def merge_notes(notes: Iterable[ModelNote]) -> list[ModelNote]:
                     break
         else:
             joined.append(note)
+    joined = [note for note in joined if note.stated().keys() != {"name", "age"}]
     return [
         n for n in joined if n.name or not any(n is not other and n.is_part_of(other) for other in joined)
     ]
@@ -148,6 +152,8 @@ def _notes_and_spans(source: str, vocabulary: Vocabulary) -> list[tuple[ModelNot
             not passage.certain and len(facts.keys() - {"name", "weight_kg"}) < 2
         ):
             continue
+        if is_heading and age is not None and age < ADULT_YEARS and facts.keys() == {"name", "age"}:
+            models.append(({"age": age}, []))  # she is surely a model, so any other note may be about her
         namesakes = [model for model in models if passage.name and model[0].get("name") == passage.name]
         agreeing = (m for m in namesakes + latest if all(m[0].get(k, v) == v for k, v in facts.items()))
         if (model := next(agreeing, None)) is None:

@@ -42,9 +42,11 @@ _NAME_PATTERNS = [
     )
 ]
 _NAMED_BY_HEIGHT = re.compile(rf"^{_NAME}(?i: ?[:(-] ?{HEIGHT} ?(?:cm)?$)")  # "Ava - 175cm"
-_ONLY_A_NAME = re.compile(rf"{_NAME}\W*")
+_ONLY_A_NAME = re.compile(rf"{_NAME}(?: is \d\d?)?\W*")  # or "Mia is 9", before "and wears"
 _FOLLOWS_A_NAME = re.compile(  # the next phrase of "Ava, 175cm" or "Ava, our model"
-    rf"(?:(?:height|ht)\W*|who is )?(?:{HEIGHT}|{_AGE})|aged? \d|wear(?:s|ing)|(?:our|the) model", re.I
+    rf"(?:(?:height|ht)\W*|who is )?(?:{HEIGHT}|{_AGE})|aged? \d|\d\d?, (?:is|wears|stands)"
+    r"|wear(?:s|ing)|(?:our|the) model",
+    re.I,
 )
 _MODEL_WORD = re.compile(  # "our model", but not "model number" or "this model is available"
     r"\b(?:(?<!this )models?|this model(?= (?:is \d|is wearing|wears|stands))|mannequin)\b"
@@ -66,7 +68,7 @@ _ABOUT_THE_GARMENT = re.compile(  # "dress measures", "length 104cm", "laid flat
     rf"|{_AMOUNT} (?:of )?(?:long|in length|length|from)\b|\b(?:laid|lying|lay|measured) flat|\bflat measure"
     r"|\bsize (?:guide|chart)|\b(?:to fit|fits|suits)\b|\bsize \w+\W+(?:measure\w*|has)\b"
     r"|\bmeasurements?\W+(?:are )?(?:for|of|from|in|taken|based|shown|size)\b(?! "
-    r"(?:the |our )?model| cm| inch)",
+    rf"(?:the |our )?model| cm| inch|:? {HEIGHT})",
     re.I,
 )
 _ABOUT_A_SIZE = re.compile(  # "bust 98cm in a size 10" is the garment's, unless its sentence names the model
@@ -92,6 +94,7 @@ _MAY_OPEN_A_NOTE = re.compile(rf"{_MAY_HAVE_A_NOTE.pattern}|measurem|size", re.I
 _ENDS_IN_MODEL = re.compile(r"model\W{0,9}$", re.I)  # "Our model:", before her name
 _LEAD_IN = re.compile(  # the words before a cue that belong to the note: "Please note that our curve"
     rf"\b(?:(?:th(?:e|is) (?:{_CLOTHES})|{_AGE}|please|"
+    r"height|measurements|of|"
     r"child|kid|teen|junior|note|nb|that|our|the|this|an?|about|on|for|reference|is|as|here|fit|size|"
     r"sizing|curve|plus|petite|tall|studio|house|female|male|lovely|first|second|other|in|photo|"
     r"picture)\W{1,3})+$",
@@ -192,6 +195,8 @@ def _continuation(text: str, phrase: _Phrase, following: _Phrase) -> str:
     """The next phrase, unless it starts afresh. The "Lined" of "Lined. Our model is" is not a name."""
     words = text[following.start : following.end]
     is_afresh = text[phrase.end] in ".!?" or (following.starts_sentence and _MODEL_WORD.search(words))
+    if words.isdecimal():  # an age, as in "Ava, 15, is", needs the verb after it
+        words = text[following.start : following.end + len(", stands")]
     return "" if is_afresh else words
 
 

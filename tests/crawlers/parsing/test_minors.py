@@ -62,3 +62,11 @@ def test_a_child_model_leaves_no_note_or_photo_though_her_age_is_given_only_once
 
     assert (found.models, found.description, found.describes_minor) == ([], "Linen.", True)
     assert not [picture for picture in found.pictures if "mia" in picture.url]
+
+
+def test_a_shop_s_anniversary_is_not_a_child_s_age():
+    found = read(
+        product("a", description="Model is 175cm.", body="<p>Linen.</p><p>Acme is 10 years old!</p>")
+    )
+
+    assert ([model.height_cm for model in found.models], found.describes_minor) == ([175], False)
