@@ -11,7 +11,8 @@ from assets.sources.catalogue import stored_records
 from crawlers.settings import Limits
 from orchestration.cli import main
 from orchestration.execute import execute
-from tests.homes import copy_home, dressform
+from tests.homes import asked, copy_home, dressform
+from tests.little_shop import NECKS, dress_the_models, write_shop
 from tests.traces import files_holding
 from warehouse.privacy.plan import plan_erasure
 
@@ -95,3 +96,16 @@ def test_a_model_and_a_celebrity_are_forgotten_from_the_demo_and_stay_so(demo_ho
     assert dressform(home, "run").returncode == 0
     assert count(home, "bodies") == before - 2
     assert [files_holding(home.store, name) for name in names] == [[], []]
+
+
+@pytest.mark.soak
+def test_a_model_that_was_trained_on_her_is_not_kept_when_the_new_one_fails_its_check(make_home):
+    home, status = make_home(), "SELECT status FROM served_models WHERE category = 'dress'"
+    write_shop(home)
+    assert execute(home).errors == []
+    dress_the_models(home, [NECKS[at // 3 % 3] for at in range(45)])
+    assert execute(home).errors == []
+    assert asked(home, status) == [("kept",)]
+    assert CliRunner().invoke(main, ["forget", "square4", "--home", str(home.root)]).exit_code == 0
+    assert asked(home, status) == [("weak",)]
+    assert len(list(home.store.glob("releases/*/"))) == 1
