@@ -74,4 +74,4 @@ def print_growth(heading: list[str], few: dict[str, Cost], many: dict[str, Cost]
         else [name, "", cost, ""]
         for name, cost in many.items()
     )
-    print_rows([*heading, "Times the time"], rows)
+    print_rows([*heading, "Slowdown"], rows)
