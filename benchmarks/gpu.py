@@ -23,7 +23,7 @@ from models.body.model import load_model
 from models.body.render import mannequin, rasterise
 from models.images.decode import Pixels
 from models.images.landmarks import OPPOSITE, Pose
-from models.images.outfit.siglip import GRID, load_siglip
+from models.images.outfit.siglip import load_siglip
 from models.images.pose import pose_finder
 from models.images.resnet import pooled_features
 from models.recommender.catalogue import Catalogue
@@ -32,7 +32,7 @@ from models.recommender.evaluation.splits import random_split
 from models.recommender.garments import Garments
 from models.recommender.methods import Methods
 from models.recommender.network import Vectors
-from models.recommender.ranking import Unavailable, best_garments
+from models.recommender.ranking import best_garments
 from models.recommender.settings import TrainingSettings
 
 PHOTOS, RANKED = 128, 20_000
@@ -85,7 +85,7 @@ def resnet(pictures: list[Pixels], weights: Path | None, device: str) -> Floats:
 def siglip(pictures: list[Pixels], weights: Path | None, device: str) -> Floats:
     network = load_siglip(weights, device)
     tokens = (each for at in range(0, len(pictures), 8) for each in network.tokens(pictures[at : at + 8]))
-    return np.concatenate([network.embed(each, np.ones((1, GRID * GRID), np.float32)) for each in tokens])
+    return np.concatenate([network.embed(each, np.ones((1, len(each)), np.float32)) for each in tokens])
 
 
 def noisy_catalogue(bodies: int = 65, garments: int = 1000) -> Catalogue:
@@ -116,9 +116,12 @@ def aucs(methods: Methods, device: str) -> Floats:
 
 def best_scores(device: str) -> Floats:
     random, numbers = np.random.default_rng(0), np.arange(RANKED)
-    model, lower = Vectors(*random.normal(size=(2, RANKED, 17))), random.uniform(70, 120, RANKED)
+    model, tiers = (
+        Vectors(*random.normal(size=(2, RANKED, 17))),
+        random.integers(3, size=RANKED, dtype=np.int8),
+    )
     blocks = best_garments(
-        model, lower, numbers // 2, Unavailable(numbers, lower, lower + 5), 20, torch.device(device)
+        model, numbers, numbers // 2, lambda block: np.tile(tiers, (len(block), 1)), 20, torch.device(device)
     )
     return np.concatenate([scores for _, _, scores in blocks])
 

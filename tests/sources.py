@@ -84,6 +84,7 @@ class SourceRunner:
     def rebuild(self):
         tables = build_catalogue(self.stored(), size_rank)
         self._tables = {table.name: rows for table, rows in tables.items()}
+        self._tables["garment_sizes"] = self._tables["listed_sizes"]  # as published, less the size system
         return self._tables
 
     def sql(self, text):

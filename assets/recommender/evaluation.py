@@ -1,4 +1,4 @@
-"""Measuring every method, on wears, sizes and judgements that were held out."""
+"""Measuring every method, on wears and judgements that were held out."""
 
 from __future__ import annotations
 
@@ -14,7 +14,6 @@ from assets.recommender.training import model_version
 from assets.runtime.arrow_arrays import categories_in, concat, with_constants
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
-from assets.sizing.sizes import SIZED_WEARS_READ, size_figures
 from models.recommender.settings import EvaluationSettings, TrainingSettings
 from warehouse.sql import query
 from warehouse.tables.recommender import RECOMMENDER_EVALUATION
@@ -22,14 +21,8 @@ from warehouse.tables.recommender import RECOMMENDER_EVALUATION
 if TYPE_CHECKING:
     from models.recommender.evaluation.scenarios import Metric
 
-_CHART = ["garment_id", "size", "size_rank", "dimension", "min_cm", "max_cm", "basis"]
 
-
-@stage(
-    RECOMMENDER_EVALUATION,
-    group="recommender",
-    reads=SIZED_WEARS_READ | {"garment_sizes": _CHART},
-)
+@stage(RECOMMENDER_EVALUATION, group="recommender", reads={"wears": ["body_id", "garment_id"]})
 def recommender_evaluation(
     garment_features: pa.Table,
     body_features: pa.Table,
@@ -38,7 +31,6 @@ def recommender_evaluation(
     wears: pa.Table,
     verdicts: pa.Table,
     training_purchases: pa.Table,
-    garment_sizes: pa.Table,
     labels: pa.Table,
     training: TrainingSettings,
     settings: EvaluationSettings,
@@ -48,10 +40,7 @@ def recommender_evaluation(
     inputs = Inputs(
         garment_features, body_features, typical_shape, body_types, wears, verdicts, training_purchases
     )
-    charts = garment_sizes.append_column("in_stock", pa.nulls(len(garment_sizes), pa.bool_()))
-    measured = [
-        _evaluate(inputs, name, charts, training, settings, run) for name in categories_in(body_types)
-    ]
+    measured = [_evaluate(inputs, name, training, settings, run) for name in categories_in(body_types)]
     studies = query(HERE / "study_scores.sql", verdicts=verdicts, body_types=body_types, labels=labels)
     rows = with_constants(concat([*measured, studies]), model_version=model_version(run))
     if not any(map(len, measured)):
@@ -67,28 +56,20 @@ def recommender_evaluation(
 
 
 def _evaluate(
-    inputs: Inputs,
-    name: str,
-    charts: pa.Table,
-    training: TrainingSettings,
-    settings: EvaluationSettings,
-    run: Run,
+    inputs: Inputs, name: str, training: TrainingSettings, settings: EvaluationSettings, run: Run
 ) -> pa.Table:
     category = inputs.category(name)
     if category.catalogue.missing_wears():
         return pa.table({})
     from models.device import torch_device
     from models.recommender.evaluation.judged import evaluate_judged
-    from models.recommender.evaluation.scenarios import evaluate, with_means
-    from models.recommender.evaluation.splits import random_split
+    from models.recommender.evaluation.scenarios import evaluate
     from models.recommender.methods import Methods
 
     methods = Methods.of(category.catalogue, training, torch_device(run.device))
     type_names = [f"type {number}" for number in sorted(pc.unique(category.wearers["body_type"]).to_pylist())]
     advance = run.progress(f"evaluation of {name} methods", methods.count(settings.ablations))
     rows = evaluate(methods, settings, type_names, advance)
-    splits = [random_split(category.catalogue, "style", settings.seed, at) for at in range(settings.runs)]
-    rows += with_means(size_figures(category, methods.features.wear, charts, inputs.wears, splits))
     if category.forms:
         run.say(f"evaluation: {len(category.forms):,} judged {name} pairs")
         rows += evaluate_judged(methods, category.forms, settings.runs)

@@ -14,7 +14,7 @@ from assets.recommender.served import served_network, trained
 from assets.runtime.arrow_arrays import codes, concat, index_of, lists, matrix, of_category, with_constants
 from assets.runtime.run import Run
 from assets.runtime.stage import Output, stage
-from models.arrays import Floats
+from assets.sizing.macros import macros_text, query_with_size_macros
 from models.recommender.settings import RecommendationSettings
 from warehouse.sql import query
 from warehouse.tables.recommender import EXPLANATIONS, RECOMMENDATIONS, SERVED_ATTRIBUTES, SERVED_POPULATION
@@ -37,13 +37,13 @@ SHOWN_ATTRIBUTES = 5
         "sources": ["source", "role"],
         "population": ["population_id", *MEASUREMENTS],
     },
+    extra=macros_text,
 )
 def recommendations(
     served_models: pa.Table,
     served_layers: pa.Table,
     served_garments: pa.Table,
     served_sizes: pa.Table,
-    size_weights: pa.Table,
     body_features: pa.Table,
     population: pa.Table,
     garments: pa.Table,
@@ -59,61 +59,67 @@ def recommendations(
     ranked, embedded, body_features = [], [], body_features.filter(~pc.field("customer"))
     for model in trained(served_models):
         name, network = model["category"], served_network(model, served_layers)
-        weights = matrix(of_category(size_weights, name)["weights"])[0]
         columns = {
             "population_id": population["population_id"],
             "embedding": lists(network(drawn)),
-            "size_index": drawn[:, 1:4] @ weights,
             "in_range": ~network.body_range.is_far(drawn),
         }
         embedded.append(with_constants(columns, category=name))
         tables = {"served_garments": served_garments, "garments": garments, "sources": sources}
         offered = query(HERE / "recommendable.sql", {"category": name}, **tables)
         if len(offered) and len(body_features):
-            best = _rank(network, weights, body_features, offered, served_sizes, settings.top, run)
-            tables = {"ranked": best, "served_sizes": served_sizes}
-            ranked.append(query(HERE / "recommendations.sql", {"category": name}, **tables))
+            with run.all_cores():
+                best = _rank(network, body_features, offered, served_sizes, settings.top, run)
+            ranked.append(with_constants(best, category=name))
     return Output({RECOMMENDATIONS: concat(ranked), SERVED_POPULATION: concat(embedded)})
 
 
 def _rank(
-    network: Network,
-    weights: Floats,
-    bodies: pa.Table,
-    offered: pa.Table,
-    sizes: pa.Table,
-    top: int,
-    run: Run,
+    network: Network, bodies: pa.Table, offered: pa.Table, sizes: pa.Table, top: int, run: Run
 ) -> pa.Table:
+    """Each body's `top` garments among those `offered`, with her size in each."""
+    from scipy.spatial import KDTree
+
     from models.device import torch_device
     from models.recommender.network import Vectors
-    from models.recommender.ranking import Unavailable, best_garments
+    from models.recommender.ranking import best_garments
+    from models.sizing.availability import Boundaries
 
     features, garment_ids = matrix(bodies["features"]), offered["garment_id"].combine_chunks()
-    index = features[:, 1:4] @ weights
-    lacking = sizes.filter(~pc.field("available") & pc.field("garment_id").isin(garment_ids))
-    gaps = Unavailable(
-        index_of(lacking["garment_id"], garment_ids),
-        *(lacking[end].to_numpy() for end in ("from_index", "to_index")),
+    rows = query(HERE / "boundaries.sql", served_sizes=sizes, offered=offered.select(["garment_id"]))
+    columns = (
+        ("height_from", "height_to"),
+        ("bust", "waist", "hips", "build"),
+        ("per_bust", "per_waist", "per_hips", "per_height"),
     )
-    model = Vectors(network(features), matrix(offered["embedding"]))
+    heights, edges, weights = (np.array([rows[name] for name in names], np.float32) for names in columns)
+    boundaries = Boundaries(
+        index_of(rows["garment_id"], garment_ids), heights, edges, weights, rows["step"].to_numpy()
+    )
+    measured = features[:, [1, 2, 3, 0]].astype(np.float32)
+    model = Vectors(network(features, bodies["cup_inches"].to_numpy()), matrix(offered["embedding"]))
     advance, blocks = run.progress("recommendations", len(bodies)), []
+    # A k-d tree's order keeps similar bodies together, which is what makes their tiers quick to find.
     for block in best_garments(
-        model, index, offered["style"].to_numpy(), gaps, top, torch_device(run.device)
+        model,
+        KDTree(measured).indices,
+        offered["style"].to_numpy(),
+        lambda block: boundaries.tiers(measured[block], len(offered)),
+        top,
+        torch_device(run.device),
     ):
         blocks.append(block)
         advance(len(block[0]))
-    rows, best, scores = map(np.concatenate, zip(*blocks, strict=True))
-    rows = np.repeat(rows, best.shape[1])
-    return pa.table(
-        {
-            "body_id": bodies["body_id"].take(rows),
-            "size_index": index[rows],
-            "rank": np.tile(np.arange(best.shape[1]) + 1, len(best)),
-            "garment_id": garment_ids.take(best.ravel()),
-            "score": scores.ravel(),
-        }
-    )
+    body, best, scores = map(np.concatenate, zip(*blocks, strict=True))
+    ranked = {
+        "body_id": bodies["body_id"].take(np.repeat(body, best.shape[1])),
+        "rank": np.tile(np.arange(best.shape[1]) + 1, len(best)),
+        "garment_id": garment_ids.take(best.ravel()),
+        "score": scores.ravel(),
+    }
+    known = pa.table({"body_id": bodies["body_id"]} | dict(zip(MEASUREMENTS, features.T, strict=False)))
+    tables = {"ranked": pa.table(ranked), "bodies": known, "served_sizes": sizes}
+    return query_with_size_macros(HERE / "recommendations.sql", **tables)
 
 
 @stage(EXPLANATIONS, SERVED_ATTRIBUTES, group="recommender")

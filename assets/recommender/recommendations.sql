@@ -1,4 +1,4 @@
-SELECT body_id, $category AS category, rank, ranked.garment_id, score, size
+SELECT ranked.*, size, available
 FROM ranked
-LEFT JOIN served_sizes AS sizes
-    ON sizes.garment_id = ranked.garment_id AND from_index <= size_index AND size_index < to_index
+JOIN bodies AS her USING (body_id)
+LEFT JOIN served_sizes AS sizes ON sizes.garment_id = ranked.garment_id AND dressform_is_her_size(sizes, her)

@@ -1,16 +1,31 @@
--- Each size's range of the index, and beyond a whole range of sizes, the two ranges that are not made.
-WITH advised AS (
-    FROM ranges WHERE NOT isnan(from_index) AND from_index < to_index
+-- Each size's range of bodies. Where a garment's whole range is known, the bodies below it, above it and in any
+-- gap get a row with no size, which says that theirs is not made.
+WITH sizes AS (
+    SELECT *, edges[1:4] AS lower, edges[5:8] AS upper,
+        lag(upper) OVER one_run AS previous_upper, lead(lower) OVER one_run AS next_lower,
+        if(previous_upper = lower, lag(size) OVER one_run, NULL) AS smaller,
+        if(next_lower = upper, lead(size) OVER one_run, NULL) AS larger
+    FROM corrected
+    WHERE is_sold
+    WINDOW one_run AS (PARTITION BY run ORDER BY row)
 ),
-ends AS (
-    SELECT garment_id, min(from_index) AS low, max(to_index) AS high
-    FROM ranges
-    WHERE whole
-    GROUP BY garment_id
-    HAVING NOT bool_or(isnan(from_index))
+everything AS (
+    SELECT garment_id, category, height_from, height_to, weights, lower, upper, size, sku, in_stock AS available, basis,
+        smaller, larger, noise_cm, personal_cm, doubt, $reliability AS reliability, $ceiling AS ceiling
+    FROM sizes
+    UNION ALL BY NAME
+    SELECT garment_id, category, height_from, height_to, weights, basis, false AS available,
+        coalesce(previous_upper, [-999, -999, -999, -999]::DOUBLE[]) AS lower, sizes.lower AS upper
+    FROM sizes WHERE is_complete AND previous_upper IS DISTINCT FROM sizes.lower
+    UNION ALL BY NAME
+    SELECT garment_id, category, height_from, height_to, weights, basis, false AS available,
+        sizes.upper AS lower, [999, 999, 999, 999]::DOUBLE[] AS upper
+    FROM sizes WHERE is_complete AND next_lower IS NULL
 )
-SELECT garment_id, from_index, to_index, size, in_stock IS NOT FALSE AS available FROM advised
-UNION ALL
-SELECT garment_id, '-inf', low, NULL, false FROM ends
-UNION ALL
-SELECT garment_id, high, 'inf', NULL, false FROM ends
+SELECT * EXCLUDE (lower, upper, weights),
+    weights[1] AS per_bust, weights[2] AS per_waist, weights[3] AS per_hips, weights[4] AS per_height,
+    lower[4] AS build_from, upper[4] AS build_to,
+    lower[1] AS bust_from, upper[1] AS bust_to, lower[2] AS waist_from, upper[2] AS waist_to, lower[3] AS hips_from, upper[3] AS hips_to
+FROM everything
+WHERE lower <> upper
+ORDER BY category, garment_id, height_from, lower

@@ -1,110 +1,120 @@
-"""Size advice: for which bodies each size of each garment is advised."""
+"""The stages that find each garment's size system, and the range of bodies that each of its sizes fits."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from assets.recommender.inputs import Category, Inputs
-from assets.runtime.arrow_arrays import categories_in, concat, index_of, lists, matrix, with_constants
-from assets.runtime.stage import Output, stage
-from crawlers.parsing.sizes import size_label
-from models.arrays import Floats
-from models.recommender.settings import TrainingSettings
+from assets.runtime.run import Run
+from assets.runtime.stage import Check, Output, stage
+from assets.sizing.inputs import READS, SizeInputs, label_table
+from assets.sizing.labels import standard_spellings, usual_girths
+from assets.sizing.macros import macros_text
+from assets.sizing.systems import Settings, find_systems
+from crawlers.parsing.sizes import read_size
 from warehouse.sql import query
-from warehouse.tables.recommender import SERVED_SIZES, SIZE_WEIGHTS, VERDICTS
+from warehouse.tables.sizing import (
+    GARMENT_SHIFTS,
+    GARMENT_SIZES,
+    GARMENT_SYSTEMS,
+    SERVED_SIZES,
+    SIZE_EXCEPTIONS,
+    SIZE_PROFILES,
+    STANDARD_SIZES,
+)
 
-if TYPE_CHECKING:
-    from models.recommender.catalogue import Split
-    from models.recommender.evaluation.scenarios import Metric
-    from models.sizing.size_ranges import SizeRanges, SizesWorn
-
-SIZED_WEARS_READ = {"wears": ["body_id", "garment_id", "size", "size_rank"]}
+HERE = Path(__file__).parent
+BRANDS_NAMED = 8
+"""A warning names at most this many of a source's brands."""
 
 
-@stage(SERVED_SIZES, SIZE_WEIGHTS, group="recommender", reads=SIZED_WEARS_READ)
-def size_advice(
-    garment_features: pa.Table,
-    body_features: pa.Table,
-    typical_shape: pa.Table,
-    body_types: pa.Table,
+@stage(STANDARD_SIZES, group="recommender")
+def standard_sizes() -> pa.Table:
+    """Publish the standard size charts, by which a shopper's usual size says what her body is."""
+    names = STANDARD_SIZES.schema.names
+    found = ((spelling, usual_girths(spelling)) for spelling in standard_spellings())
+    return STANDARD_SIZES.from_rows([dict(zip(names, (key, *cm), strict=True)) for key, cm in found if cm])
+
+
+def system_settings(run: Run) -> Settings:
+    return {name: (source.size_system, source.size_systems) for name, source in run.settings.sources.items()}
+
+
+@stage(GARMENT_SIZES, GARMENT_SYSTEMS, group="recommender", reads=READS, extra=system_settings)
+def size_systems(
+    categories: pa.Table,
+    garments: pa.Table,
+    listed_sizes: pa.Table,
     wears: pa.Table,
-    garment_sizes: pa.Table,
-    settings: TrainingSettings,
+    purchases: pa.Table,
+    bodies: pa.Table,
+    run: Run,
 ) -> Output:
-    """Learn from who wore which size, and from the charts, which size of each garment a body should take."""
-    if not len(garment_features):
-        return Output(needs="Needs garments with sizes.")
-    from models.recommender.kernel.features import wear_features
-    from models.sizing.size_ranges import learn_sizes
-
-    inputs = Inputs(garment_features, body_features, typical_shape, body_types, wears, VERDICTS.empty())
-    served, weights = [], []
-    for name in categories_in(garment_features):
-        category = inputs.category(name)
-        catalogue = category.catalogue
-        rows, sizes = _size_ranges(category, garment_sizes, wears)
-        features = cache(lambda catalogue=catalogue: wear_features(catalogue, settings.landmarks))
-        advice = learn_sizes(catalogue, features, sizes, _worn(category, wears)[1], catalogue.whole)
-        ranges = rows.append_column("from_index", [advice.lower]).append_column("to_index", [advice.upper])
-        served.append(
-            with_constants(query(Path(__file__).with_name("served_sizes.sql"), ranges=ranges), category=name)
-        )
-        weights.append(with_constants({"weights": lists(advice.weights[None])}, category=name))
-    return Output({SERVED_SIZES: concat(served), SIZE_WEIGHTS: concat(weights)})
-
-
-def size_figures(
-    category: Category, features: Floats, garment_sizes: pa.Table, wears: pa.Table, splits: Sequence[Split]
-) -> Iterator[Metric]:
-    """How often the advice is the size worn, by unseen people in unseen styles whose chart has several."""
-    from models.recommender.evaluation.scenarios import Metric
-    from models.sizing.size_ranges import advised_rows, learn_sizes
-    from models.sizing.size_scale import STEP
-
-    catalogue = category.catalogue
-    rows, sizes = _size_ranges(category, garment_sizes, wears.slice(0, 0))  # an unseen style has no wears
-    worn_rows, worn = _worn(category, wears)
-    offered, taken = (np.array([*map(size_label, t["size"].to_pylist()), ""]) for t in (rows, worn_rows))
-    for run, split in enumerate(splits):
-        unseen = ~split.bodies[worn.body] & ~split.garments[worn.garment]
-        tested = np.flatnonzero(unseen & np.isin(worn.garment, sizes.garment[sizes.complete]))
-        if not len(tested):
-            continue
-        advice = learn_sizes(catalogue, lambda: features, sizes, worn, split)
-        advised = advised_rows(advice, sizes, catalogue.bodies[worn.body[tested], 1:4], worn.garment[tested])
-        near = (advised >= 0) & (np.abs(sizes.rank[advised] - worn.rank[tested]) <= STEP)
-        for metric, hits in (("accuracy", offered[advised] == taken[tested]), ("within_one_size", near)):
-            yield Metric("dressform", "size", "style", metric, None, run, float(hits.mean()))
-
-
-def _size_ranges(category: Category, garment_sizes: pa.Table, wears: pa.Table) -> tuple[pa.Table, SizeRanges]:
-    from models.sizing.size_ranges import SizeRanges
-
-    rows = query(
-        Path(__file__).with_name("size_ranges.sql"),
-        garment_sizes=garment_sizes,
-        wears=wears,
-        garments=category.garments,
+    """Find the size system of each label, from the label itself, the settings, or the brand's other signs."""
+    inputs = SizeInputs.of(categories, garments, listed_sizes, wears, purchases, bodies)
+    systems = find_systems(inputs, system_settings(run))
+    labels = label_table(inputs, systems)
+    named = pa.array([read_size(size).system for size in labels["size"].to_pylist()], pa.string())
+    sizes = query(
+        HERE / "garment_sizes.sql",
+        listed_sizes=listed_sizes,
+        systems=systems,
+        labels=labels.append_column("named_system", named),
     )
-    return rows, SizeRanges(
-        index_of(rows["garment_id"], category.garments["garment_id"]),
-        rows["rank"].to_numpy(),
-        matrix(rows["girths"]).reshape(-1, 3),
-        rows["of_body"].to_numpy(),
-        rows["whole"].to_numpy(),
+    return Output({GARMENT_SIZES: sizes, GARMENT_SYSTEMS: systems})
+
+
+@stage(
+    SERVED_SIZES,
+    SIZE_PROFILES,
+    SIZE_EXCEPTIONS,
+    GARMENT_SHIFTS,
+    group="recommender",
+    reads=READS | {"sources": ["source", "role"]},
+    checks={"sizes_placed": "Every garment on offer has a chart, or labels whose size system is known."},
+    extra=macros_text,
+)
+def size_advice(
+    categories: pa.Table,
+    garments: pa.Table,
+    garment_sizes: pa.Table,
+    garment_systems: pa.Table,
+    wears: pa.Table,
+    purchases: pa.Table,
+    bodies: pa.Table,
+    sources: pa.Table,
+) -> Output:
+    """Find the bodies that each size fits, from charts and size systems, corrected by wears and purchases."""
+    inputs = SizeInputs.of(categories, garments, garment_sizes, wears, purchases, bodies)
+    if not len(inputs.listed) + len(inputs.taken):
+        unused = "No garment has sizes."
+        return Output(unused=unused, checks={"sizes_placed": Check(True, unused)})
+    from assets.sizing.held_out import learn_calibrated
+
+    learned = learn_calibrated(inputs, garment_systems)
+    served = learned.served if learned else SERVED_SIZES.empty()
+    tables = {"garments": inputs.garments, "listed": inputs.listed, "taken": inputs.taken, "sources": sources}
+    unplaced = query(HERE / "unplaced.sql", served=served, systems=garment_systems, **tables)
+    advice = [
+        _setting_to_add(**row) for row in unplaced.filter(pc.field("reason") == "ambiguous").to_pylist()
+    ]
+    check = Check(not advice, " ".join(advice) or "Every size system is known.")
+    metadata = {"garments with advice": pc.count_distinct(served["garment_id"]).as_py()}
+    for row in unplaced.group_by("reason").aggregate([("garments", "sum")]).to_pylist():
+        metadata[f"garments with no advice: {row['reason']}"] = row["garments_sum"]
+    if not learned:
+        return Output(metadata=metadata, checks={"sizes_placed": check})
+    outputs = {SIZE_PROFILES: learned.profiles, SIZE_EXCEPTIONS: learned.exceptions}
+    outputs |= {SERVED_SIZES: served, GARMENT_SHIFTS: learned.shifts}
+    return Output(outputs, metadata, checks={"sizes_placed": check})
+
+
+def _setting_to_add(source: str, garments: int, brands: list[str] | None, choices: str, reason: str) -> str:
+    problem = f"{garments:,} garments of {source} get no size advice, since their numbers could be {choices}."
+    if not brands:
+        return f'{problem} Add size_system = "{choices.split()[0]}", or the right one, to [sources.{source}].'
+    named = ", ".join(brands[:BRANDS_NAMED]) + (" and more" if len(brands) > BRANDS_NAMED else "")
+    return (
+        f"{problem} Set size_system in [sources.{source}], or each brand's in "
+        f"[sources.{source}.size_systems], for {named}."
     )
-
-
-def _worn(category: Category, wears: pa.Table) -> tuple[pa.Table, SizesWorn]:
-    from models.sizing.size_ranges import SizesWorn
-
-    body = index_of(wears["body_id"], category.wearers["body_id"])
-    garment = index_of(wears["garment_id"], category.garments["garment_id"])
-    kept = (body >= 0) & (garment >= 0) & wears["size"].is_valid().to_numpy()
-    return wears.filter(kept), SizesWorn(body[kept], garment[kept], wears["size_rank"].to_numpy()[kept])

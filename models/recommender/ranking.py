@@ -1,7 +1,6 @@
 """The best garments for very many bodies, in blocks, so that bodies x garments is never held."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
@@ -12,50 +11,29 @@ from models.recommender.network import Vectors
 BLOCK_SCORES = 2**23
 """Scores held at a time: 32 MB."""
 PENALTY = 100.0
-"""Subtracted from the score of a garment that is unavailable in her size. Scores are far smaller."""
-
-
-@dataclass(frozen=True)
-class Unavailable:
-    """Ranges of the size index in which a garment is known to be unavailable."""
-
-    garment: Ints
-    lower: Floats
-    upper: Floats
+"""Subtracted from a garment's score for each tier that it is below the first. Scores are far smaller."""
 
 
 def best_garments(
-    model: Vectors, index: Floats, styles: Ints, gaps: Unavailable, top: int, device: torch.device
+    model: Vectors, order: Ints, styles: Ints, tiers: Callable[[Ints], Ints], top: int, device: torch.device
 ) -> Iterator[tuple[Ints, Ints, Floats]]:
     """Blocks of bodies, with the `top` garments of each and their scores, as `recommend` ranks them.
 
-    index: each body's size index. Only the best colourway of a style is ranked.
+    order: the bodies' indices, which are cut into blocks. tiers: for a block, (bodies, garments) of whole
+    numbers; a garment in a lower tier comes first. Only the best colourway of a style is ranked.
     """
     colourways = np.unique(styles, return_counts=True)[1]
     top = min(top, len(colourways))
     depth = int(np.sort(colourways)[-top:].sum())  # so many garments always span `top` styles
     garments = torch.tensor(model.garments.T, dtype=torch.float32, device=device)
-    # Bodies of a like size share nearly all their gaps, which are then one offset for the block.
-    order = np.argsort(index, kind="stable")
     for bodies in np.array_split(order, -(-len(order) * len(styles) // BLOCK_SCORES)):
-        own = index[bodies]
-        touches = (gaps.lower <= own[-1]) & (own[0] < gaps.upper)
-        covers = (gaps.lower <= own[0]) & (own[-1] < gaps.upper)
-        offsets = -PENALTY * np.bincount(gaps.garment[covers], minlength=len(styles))
         vectors = torch.tensor(model.bodies[bodies], dtype=torch.float32, device=device)
-        scores = torch.addmm(torch.tensor(offsets).to(vectors), vectors, garments)
-        some = touches & ~covers
-        lacking = torch.tensor((gaps.lower[some] <= own[:, None]) & (own[:, None] < gaps.upper[some]))
-        scores.index_add_(
-            1,
-            torch.tensor(gaps.garment[some], device=device).long(),
-            lacking.to(scores),
-            alpha=-PENALTY,
-        )
+        offsets = torch.from_numpy(tiers(bodies)).to(vectors, memory_format=torch.contiguous_format)
+        scores = offsets.addmm_(vectors, garments, beta=-PENALTY)
         rough, candidates = (found.numpy(force=True) for found in scores.topk(depth, sorted=False))
 
         exact = np.einsum("bk,bck->bc", model.bodies[bodies], model.garments[candidates], dtype=float)
-        ranked = np.lexsort((candidates, -exact, rough < -PENALTY / 2))
+        ranked = np.lexsort((candidates, -exact, (rough / -PENALTY).round()))
         best = np.take_along_axis(ranked, _firsts(styles[np.take_along_axis(candidates, ranked, 1)], top), 1)
         yield bodies, np.take_along_axis(candidates, best, 1), np.take_along_axis(exact, best, 1)
 

@@ -1,6 +1,6 @@
 -- Sizes, wears, judgements and photos, from the records with their ids (linked_*).
 
-CREATE TABLE garment_sizes AS
+CREATE TABLE listed_sizes AS
 WITH cells AS (
     SELECT
         garment_id, size, dimension, min_cm, max_cm, basis,
@@ -11,7 +11,7 @@ WITH cells AS (
 )
 SELECT
     garment_id, size, size_rank, dimension, min(min_cm) AS min_cm, max(max_cm) AS max_cm, basis, in_stock,
-    sku, length, NULL::VARCHAR AS size_system
+    sku, length
 FROM cells LEFT JOIN size_ranks USING (size)
 WHERE dimension IS NOT NULL OR NOT is_charted
 GROUP BY ALL;

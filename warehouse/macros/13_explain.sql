@@ -1,20 +1,24 @@
-CREATE MACRO explain_body(height, bust, waist, hips, category, top := 5, betas := NULL) AS TABLE
-SELECT attribute, suitable, rank, weight
+CREATE MACRO explain_body(
+    height, bust, waist, hips, category, top := 5, betas := NULL,
+    weight := NULL, bra := NULL, usual_size := NULL, shape := NULL, girth_sd := NULL
+) AS TABLE
+WITH her AS MATERIALIZED (FROM dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd))
+SELECT attribute, suitable, rank, effect AS weight
 FROM (
     SELECT
         known.attribute,
-        list_dot_product(known.embedding, body.embedding) AS weight,
-        weight > 0 AS suitable,
-        row_number() OVER (PARTITION BY suitable ORDER BY abs(weight) DESC, known.attribute) AS rank
-    FROM dressform_served_attributes AS known, dressform_body(height, bust, waist, hips, category, betas) AS body
+        list_dot_product(known.embedding, body.embedding) AS effect,
+        effect > 0 AS suitable,
+        row_number() OVER (PARTITION BY suitable ORDER BY abs(effect) DESC, known.attribute) AS rank
+    FROM dressform_served_attributes AS known, dressform_vector((SELECT her FROM her), category, betas) AS body
     WHERE known.category = category
-    QUALIFY rank <= top AND weight <> 0
+    QUALIFY rank <= top AND effect <> 0
     UNION ALL BY NAME
-    FROM dressform_refuse(dressform_bad_request(height, bust, waist, hips, category, NULL, betas))
+    FROM dressform_refuse(coalesce((SELECT refusal FROM her), dressform_bad_request(category, NULL, betas), dressform_no_model(category)))
 )
 ORDER BY suitable DESC, rank;
 COMMENT ON MACRO TABLE explain_body IS
-    'Gives attribute, suitable, rank, weight: the attributes that most raise and most lower a body''s scores, other attributes being equal.';
+    'Gives attribute, suitable, rank, weight: the attributes that most raise and most lower a body''s scores, other attributes being equal. The body is as in body_estimate.';
 
 CREATE MACRO bodies_suited(garment) AS TABLE
 WITH chosen AS (

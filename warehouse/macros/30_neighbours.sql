@@ -10,16 +10,23 @@ FROM (
 );
 COMMENT ON MACRO TABLE dressform_bodies_near IS 'Internal: every known body, with the root mean square difference between her measurements and the given ones.';
 
-CREATE MACRO bodies_like(height, bust, waist, hips, top := 10) AS TABLE
+CREATE MACRO bodies_like(
+    height, bust, waist, hips, top := 10, weight := NULL, bra := NULL, usual_size := NULL, shape := NULL, girth_sd := NULL
+) AS TABLE
+WITH her AS MATERIALIZED (FROM dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd))
 SELECT * EXCLUDE (refused)
 FROM (
-    (FROM dressform_bodies_near(height, bust, waist, hips) ORDER BY distance_cm, body_id LIMIT top)
+    (
+        FROM dressform_bodies_near((SELECT height_cm FROM her), (SELECT bust_cm FROM her), (SELECT waist_cm FROM her), (SELECT hips_cm FROM her))
+        ORDER BY distance_cm, body_id
+        LIMIT top
+    )
     UNION ALL BY NAME
-    FROM dressform_refuse(dressform_bad_body(height, bust, waist, hips))
+    FROM dressform_refuse((SELECT refusal FROM her))
 )
 ORDER BY distance_cm, body_id;
 COMMENT ON MACRO TABLE bodies_like IS
-    'Gives body_id, name, source, her four measurements, shape_from, distance_cm: the known bodies nearest to these measurements, by root mean square difference. top := is 10.';
+    'Gives body_id, name, source, her four measurements, shape_from, distance_cm: the known bodies nearest to these measurements, by root mean square difference. The body is as in body_estimate. top := is 10.';
 
 CREATE MACRO similar_bodies(body, top := 10) AS TABLE
 WITH given AS MATERIALIZED (SELECT features AS cm FROM dressform_body_features WHERE body_id = body)
@@ -41,12 +48,6 @@ FROM (
 )
 ORDER BY distance_cm, body_id;
 COMMENT ON MACRO TABLE similar_bodies IS 'Gives the same columns as bodies_like: the known bodies nearest to the one with this body_id, apart from herself.';
-
-CREATE MACRO dressform_womenswear() AS TABLE
-SELECT garment.*, origin.role = 'serve' AS is_served
-FROM dressform_garments AS garment JOIN dressform_sources AS origin ON origin.source = garment.source
-WHERE coalesce(garment.audience, 'women') NOT IN ('men', 'children');
-COMMENT ON MACRO TABLE dressform_womenswear IS 'Internal: the garments that are not men''s or children''s, and whether their source is served.';
 
 CREATE MACRO similar_garments(garment, top := 10, source := NULL) AS TABLE
 WITH given AS MATERIALIZED (

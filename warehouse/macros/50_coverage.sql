@@ -1,39 +1,22 @@
--- A running total over the ends of the size ranges counts the garments in each size, without a join of every body to every garment.
 CREATE VIEW body_coverage AS
-WITH offered AS (
-    SELECT garment_id, category
-    FROM dressform_garments AS garment JOIN dressform_sources AS shop ON shop.source = garment.source
-    WHERE active AND in_stock IS NOT FALSE AND role = 'serve'
-),
-edges AS (
-    SELECT sizes.category, unnest([from_index, to_index]) AS edge, unnest([1, -1]) AS step, available
-    FROM dressform_served_sizes AS sizes JOIN offered ON offered.garment_id = sizes.garment_id
-),
-running_totals AS (
-    SELECT category, edge,
-        sum(sum(step * available::INTEGER)) OVER so_far AS in_her_size,
-        sum(sum(step * (NOT available)::INTEGER)) OVER so_far AS unavailable
-    FROM edges
-    GROUP BY category, edge
-    WINDOW so_far AS (PARTITION BY category ORDER BY edge)
-)
 SELECT
-    served.category, served.population_id, height_cm, bust_cm, waist_cm, hips_cm, ffit_shape, in_range,
-    totals.garments,
-    coalesce(in_her_size, 0)::BIGINT AS in_her_size,
-    coalesce(unavailable, 0)::BIGINT AS unavailable
-FROM dressform_served_population AS served
-ASOF LEFT JOIN running_totals ON running_totals.category = served.category AND served.size_index >= running_totals.edge
-JOIN dressform_population AS body ON body.population_id = served.population_id
-JOIN (SELECT category, count(*) AS garments FROM offered GROUP BY category) AS totals ON totals.category = served.category;
-COMMENT ON VIEW body_coverage IS 'One row for each synthetic body and category: how much of what is on offer comes in her size.';
+    category, covered.population_id, covered.body_id,
+    coalesce(drawn.height_cm, customer.height_cm) AS height_cm, coalesce(drawn.bust_cm, customer.bust_cm - shift_cm) AS bust_cm,
+    coalesce(drawn.waist_cm, customer.waist_cm - shift_cm) AS waist_cm, coalesce(drawn.hips_cm, customer.hips_cm - shift_cm) AS hips_cm,
+    coalesce(drawn.ffit_shape, known.ffit_shape) AS ffit_shape, in_range, garments, in_her_size, unavailable
+FROM dressform_size_coverage AS covered
+LEFT JOIN dressform_population AS drawn ON drawn.population_id = covered.population_id
+LEFT JOIN dressform_size_profiles AS customer ON customer.body_id = covered.body_id
+LEFT JOIN dressform_bodies AS known ON known.body_id = covered.body_id;
+COMMENT ON VIEW body_coverage IS 'One row for each body and category: how much of what is on offer comes in her size. The bodies are a sample of 2,000 customers if there are 200 or more, and else the synthetic population. Beyond two million pairs in a category, the counts are scaled up from a sample of garments.';
 COMMENT ON COLUMN body_coverage.category IS 'The garment category.';
-COMMENT ON COLUMN body_coverage.population_id IS 'The body, in population.';
+COMMENT ON COLUMN body_coverage.population_id IS 'The synthetic body, in population; NULL for a customer.';
+COMMENT ON COLUMN body_coverage.body_id IS 'The customer; NULL for a synthetic body.';
 COMMENT ON COLUMN body_coverage.height_cm IS 'Her height (cm).';
 COMMENT ON COLUMN body_coverage.bust_cm IS 'Her bust (cm).';
 COMMENT ON COLUMN body_coverage.waist_cm IS 'Her waist (cm).';
 COMMENT ON COLUMN body_coverage.hips_cm IS 'Her hips (cm).';
-COMMENT ON COLUMN body_coverage.ffit_shape IS 'Her proportions, by the FFIT rules.';
+COMMENT ON COLUMN body_coverage.ffit_shape IS 'Her proportions, by the FFIT rules; NULL if her girths are only estimated.';
 COMMENT ON COLUMN body_coverage.in_range IS 'False if no model is near enough to her to recommend without a warning.';
 COMMENT ON COLUMN body_coverage.garments IS 'Active garments in stock in the category.';
 COMMENT ON COLUMN body_coverage.in_her_size IS 'Those known to be available in her size.';
@@ -53,7 +36,7 @@ COMMENT ON VIEW underserved_bodies IS 'One row for each category, band of hips a
 COMMENT ON COLUMN underserved_bodies.category IS 'The garment category.';
 COMMENT ON COLUMN underserved_bodies.hips_from_cm IS 'The band of hips, 10 cm wide, starts here (cm).';
 COMMENT ON COLUMN underserved_bodies.ffit_shape IS 'Their proportions, by the FFIT rules.';
-COMMENT ON COLUMN underserved_bodies.population_share IS 'Their share of the synthetic population.';
+COMMENT ON COLUMN underserved_bodies.population_share IS 'Their share of the bodies in body_coverage.';
 COMMENT ON COLUMN underserved_bodies.share_in_her_size IS 'The share of garments known to be available in her size, on average.';
 COMMENT ON COLUMN underserved_bodies.share_unavailable IS 'The share known to be sold out or not made in her size.';
 COMMENT ON COLUMN underserved_bodies.share_unlike_any_model IS 'The share of these bodies that are far from every model.';

@@ -8,7 +8,9 @@ _SOURCE = Column("source", "VARCHAR", "The source that supplied it.", references
 _BODY = Column("body_id", "VARCHAR", "The person.", references="people.body_id")
 _GARMENT = Column("garment_id", "VARCHAR", "The garment.", references="garments.garment_id")
 _SIZE_RANK = Column(
-    "size_rank", "DOUBLE", "Orders sizes: the label's number, with S as 10, M as 12, L as 14 and so on."
+    "size_rank",
+    "DOUBLE",
+    "Orders a garment's sizes: the label's number, with S as 10, M as 12, L as 14 and so on.",
 )
 _SEEN = (
     Column("first_seen", "TIMESTAMPTZ", "When its source first showed it.", timestamp=True),
@@ -98,10 +100,11 @@ GARMENTS = Table(
     ),
 )
 
-GARMENT_SIZES = Table(
-    "garment_sizes",
+LISTED_SIZES = Table(
+    "listed_sizes",
     "One row per garment, size and charted dimension.",
     key=("garment_id", "size", "dimension", "basis"),
+    published=False,  # `garment_sizes` is this with each label's size system.
     columns=(
         _GARMENT,
         Column("size", "VARCHAR", "The size's label, as the source writes it."),
@@ -117,7 +120,6 @@ GARMENT_SIZES = Table(
         Column("in_stock", "BOOLEAN", "Whether this size is in stock; NULL when the source does not say."),
         Column("sku", "VARCHAR", "The shop's stock-keeping unit for this size."),
         Column("length", "VARCHAR", "petite, regular or tall; NULL when the source does not say."),
-        Column("size_system", "VARCHAR", "The size system of the label; NULL when it is not known."),
     ),
 )
 

@@ -198,7 +198,8 @@ RECOMMENDATIONS = Table(
         Column("rank", "INTEGER", "Place in the ranking, from 1."),
         GARMENT_ID,
         Column("score", "FLOAT", "The served model's score; higher suits better."),
-        Column("size", "VARCHAR", "The advised size; NULL when there is no basis."),
+        Column("size", "VARCHAR", "The advised size; NULL when it is not known, or is not made."),
+        Column("available", "BOOLEAN", "False if her size is sold out or not made; NULL if it is not known."),
     ),
     personal=True,
 )
@@ -307,32 +308,8 @@ SERVED_POPULATION = Table(
         CATEGORY,
         Column("population_id", "INTEGER", "The body.", references="population.population_id"),
         EMBEDDING,
-        Column("size_index", "DOUBLE", "Her size index, as `served_sizes` uses it.", unit="cm"),
         Column("in_range", "BOOLEAN", "False if she is so far from the training bodies as to get a warning."),
     ),
-    personal=True,
-)
-
-SERVED_SIZES = Table(
-    "served_sizes",
-    "One row for each garment and each range of the size index in which its size is known.",
-    ("garment_id", "from_index"),
-    (
-        GARMENT_ID,
-        CATEGORY,
-        Column("from_index", "DOUBLE", "The least size index in the range.", unit="cm"),
-        Column("to_index", "DOUBLE", "The size index at which the range ends, exclusive.", unit="cm"),
-        Column("size", "VARCHAR", "The size to take; NULL beyond either end of the garment's range."),
-        Column("available", "BOOLEAN", "False if that size is sold out or is not made."),
-    ),
-    personal=True,
-)
-
-SIZE_WEIGHTS = Table(
-    "size_weights",
-    "One row for each category: a body's size index is this weighted mean of her girths.",
-    ("category",),
-    (CATEGORY, Column("weights", "DOUBLE[]", "For bust, waist and hips; they sum to 1.")),
     personal=True,
 )
 

@@ -4,14 +4,7 @@ import pytest
 
 from orchestration.execute import execute
 from tests.homes import asked, copy_home
-from tests.little_shop import BUILDS, NECKS, dress_the_models, write_shop
-
-
-@pytest.fixture(scope="module")
-def shop(make_home):
-    write_shop(home := make_home())
-    assert execute(home).errors == []
-    return home
+from tests.little_shop import BUILDS, NECKS, dress_the_models
 
 
 def full(home, columns):
@@ -21,13 +14,14 @@ def full(home, columns):
 def test_she_gets_her_build_s_garments_in_her_size_one_colourway_each_and_none_that_is_sold_out(shop):
     names = [name for (name,) in full(shop, "name")]
     assert sorted(names) == sorted(["new", *(f"g{at}" for at in range(45))])
-    assert set(names[:14]) == {"new", *(f"g{at}" for at in range(2, 45, 3))} - {"g5", "g8"}
+    assert set(names[:13]) == {f"g{at}" for at in range(2, 45, 3)} - {"g5", "g8"}
     sizes = dict(full(shop, "name, size"))
     assert (sizes["g11"], sizes["new"]) == ("20", None)
 
 
 def test_what_is_unavailable_in_her_size_comes_last_and_says_why(shop):
-    assert dict(full(shop, "name, warning")[-2:]) == {
+    assert dict(full(shop, "name, warning")[-3:]) == {
+        "new": "Her size in it is not known.",
         "g5": "Size 20 is sold out.",
         "g8": "It is not made in this size.",
     }
@@ -75,10 +69,10 @@ def test_a_model_that_fails_its_check_never_replaces_one_that_passed(shop, tmp_p
     ("call", "message"),
     [
         ("recommend(66, 38, 31, 41, 'dress')", "height of 66 cm .* inches"),
-        ("garment_scores(168, 96, NULL, 104, 'dress')", "waist is missing"),
+        ("garment_scores(NULL, 96, 80, 104, 'dress')", "height is missing"),
         ("recommend(168, 96, 80, 104, 'hat')", "Unknown category 'hat'"),
         ("recommend(168, 96, 80, 104, 'skirt')", "This warehouse has: dress, top"),
-        ("recommend(168, 96, 80, 104, 'top')", 'needs wears of at least 10 styles.*role = "train"'),
+        ("garment_scores(168, 96, 80, 104, 'top')", 'needs wears of at least 10 styles.*role = "train"'),
         ("recommend(168, 96, 80, 104, 'dress', source := 'shp')", "Choose from shop"),
         ("recommend(168, 96, 80, 104, 'dress', top := 0)", "top must be"),
         ("garment_scores(168, 96, 80, 104, 'dress', betas := [1, 2])", "ten numbers"),
@@ -87,7 +81,7 @@ def test_a_model_that_fails_its_check_never_replaces_one_that_passed(shop, tmp_p
         ("similar_garments('nothing')", "No garment has the id"),
         ("similar_bodies('nobody')", "No body with known proportions"),
         ("bodies_like(168, 96, 80, 41)", "hips of 41 cm"),
-        ("shape_type_of(168, 96, 80, 104, weight := 5)", "weight is not between"),
+        ("shape_type_of(168, 96, 80, 104, weight := 5)", "weight of 5 kg is not between"),
         ("styles_for(168, 96, 80, 104)", "no style map yet"),
         ("shapes_for('nothing')", "No photo on the style map"),
     ],

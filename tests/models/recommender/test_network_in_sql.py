@@ -5,6 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from assets.recommender.served import layer_rows
+from models.body.shopper import observations
 from models.recommender.selection import select_method
 from warehouse.categories import CATEGORY_SPECS
 from warehouse.database import build_database
@@ -23,6 +24,7 @@ def publish(model, folder):
     }
     rows = {
         "categories": [vars(spec) | {"position": at} for at, spec in enumerate(CATEGORY_SPECS)],
+        "shopper_model": observations(),
         "sources": [{"source": "shop", "role": "serve"}],
         "garments": [{"garment_id": f"{at:03}", "source": "shop"} for at in range(len(model.garments))],
         "served_models": [{"category": "dress", "status": "passed"} | span],

@@ -71,18 +71,13 @@ def test_ranking_in_blocks_equals_ranking_each_body_alone(monkeypatch):
     monkeypatch.setattr(ranking, "BLOCK_SCORES", 300)
     random = np.random.default_rng(0)
     model = Vectors(random.normal(size=(50, 4)), random.normal(size=(40, 4)))
-    index, styles, lower = (
-        random.uniform(70, 120, 50),
-        random.integers(15, size=40),
-        random.uniform(60, 110, 30),
-    )
-    gaps = ranking.Unavailable(np.arange(30), lower, lower + 30)
-    blocks = list(ranking.best_garments(model, index, styles, gaps, 8, torch.device("cpu")))
+    styles, tiers = random.integers(15, size=40), random.integers(3, size=(50, 40))
+    order, device = random.permutation(50), torch.device("cpu")
+    blocks = list(ranking.best_garments(model, order, styles, tiers.__getitem__, 8, device))
     assert len(blocks) > 1
     for bodies, best, _ in blocks:
         for body, found in zip(bodies, best, strict=True):
-            lacking = np.pad((lower <= index[body]) & (index[body] < lower + 30), (0, 10))
-            order = np.lexsort((-model.garments @ model.bodies[body], lacking))
+            order = np.lexsort((-model.garments @ model.bodies[body], tiers[body]))
             assert (
                 found.tolist() == order[np.sort(np.unique(styles[order], return_index=True)[1])][:8].tolist()
             )

@@ -1,0 +1,54 @@
+"""Advising sizes for wears and purchases that were held out, to calibrate the model and to measure it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from assets.runtime.arrow_arrays import index_of
+from assets.sizing.inputs import SizeInputs
+from assets.sizing.learning import LearnedSizes, learn_sizes
+from assets.sizing.macros import query_with_size_macros
+from models.sizing.calibration import fit_calibration
+from warehouse.sql import query
+
+HERE = Path(__file__).parent
+MIN_CALIBRATION_ROWS = 200
+"""Held-out purchases of one source. With fewer, the model's own chances are better than a calibration."""
+CALIBRATION_PURCHASES = 40_000
+"""Calibration learns from the purchases of a sample of styles, of about this size."""
+
+
+def advise(learned: LearnedSizes, inputs: SizeInputs, tested: pa.Table) -> pa.Table:
+    """The rows of held_out.sql. `tested` has each case's body_id, garment_id, size and scenario."""
+    tables = {name: getattr(learned, name) for name in ("served", "profiles", "names", "merged")}
+    return query_with_size_macros(HERE / "held_out.sql", tested=tested, garments=inputs.garments, **tables)
+
+
+def learn_calibrated(inputs: SizeInputs, systems: pa.Table) -> LearnedSizes | None:
+    """`learn_sizes`, with each source's confidence calibrated on an eighth of its customers."""
+    learned, purchases = learn_sizes(inputs, systems), pc.sum(inputs.taken["is_purchase"]).as_py() or 0
+    if not learned or purchases < 8 * MIN_CALIBRATION_ROWS:
+        return learned
+    share = {"share": CALIBRATION_PURCHASES / purchases}
+    sample = query(HERE / "calibration_split.sql", share, taken=inputs.taken, garments=inputs.garments)
+    tested = sample.filter(pc.field("is_held_out") & (pc.field("needs") == "this"))
+    trial = learn_sizes(replace(inputs, taken=sample.filter(~pc.field("is_held_out"))), systems)
+    if not trial:
+        return learned
+    advice = advise(trial, inputs, tested).filter(pc.field("confidence").is_valid())
+    served = learned.served
+    source = inputs.garments["source"].take(index_of(served["garment_id"], inputs.garments["garment_id"]))
+    values = np.column_stack([served["reliability"], served["ceiling"]])
+    for name in pc.unique(advice["source"]):
+        rows = advice.filter(pc.field("source") == name)
+        if len(rows) >= MIN_CALIBRATION_ROWS:
+            is_calibrated = pc.and_(pc.equal(source, name), served["size"].is_valid()).to_numpy()
+            values[is_calibrated] = fit_calibration(
+                rows["confidence"].to_numpy(), rows["is_right"].to_numpy()
+            )
+    for name, column in zip(("reliability", "ceiling"), values.T, strict=True):
+        served = served.drop_columns(name).append_column(name, pa.array(column, from_pandas=True))
+    return replace(learned, served=served)
