@@ -8,19 +8,19 @@ from tempfile import TemporaryDirectory
 
 from duckdb import DuckDBPyConnection
 
+from assets.categories import categories
 from benchmarks.harness import timed
 from orchestration.web.report import write_report
+from warehouse.database import empty_warehouse
 from warehouse.home import Home
-from warehouse.registry import published_tables
-from warehouse.sql import identifier, session
+from warehouse.sql import identifier
 
 
 @contextmanager
 def generated(rows: int, text: str = "A wrap dress", synthetic: bool = True) -> Iterator[DuckDBPyConnection]:
     """A warehouse with this many garments and as many bodies. With none, every table is empty."""
-    with session() as connection:
-        for table in published_tables():
-            connection.from_arrow(table.empty()).create(identifier(table.name))
+    with empty_warehouse() as connection:
+        connection.from_arrow(categories.function()).insert_into("categories")
         for name, value in {"rows": rows, "text": text, "synthetic": synthetic}.items():
             connection.execute(f"SET VARIABLE {identifier(name)} = ?", [value])
         if rows:

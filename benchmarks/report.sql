@@ -2,7 +2,7 @@
 SELECT setseed(0);
 CREATE TEMP MACRO vector() AS [random() - 0.5 FOR i IN range(16)];
 CREATE TEMP MACRO words() AS getvariable('text');
-CREATE TEMP TABLE categories AS SELECT unnest(['dress', 'top']) AS category;
+CREATE TEMP TABLE worn_categories AS SELECT unnest(['dress', 'top']) AS category;
 CREATE TEMP TABLE methods AS SELECT unnest(['dressform', 'vibe']) AS method;
 
 INSERT INTO sources VALUES ('shop', 'shop', 'serve', getvariable('synthetic'), true);
@@ -25,7 +25,7 @@ SELECT range AS population_id, 'spoon' AS ffit_shape, 145 + 40 * random() AS hei
     60 + 30 * random() AS waist_cm, 85 + 30 * random() AS hips_cm
 FROM range(2000);
 INSERT INTO wears BY NAME SELECT body_id, garment_id FROM bodies POSITIONAL JOIN garments;
-INSERT INTO body_types BY NAME SELECT category, body_id, 1 + hash(body_id) % 5 AS body_type FROM categories, bodies;
+INSERT INTO body_types BY NAME SELECT category, body_id, 1 + hash(body_id) % 5 AS body_type FROM worn_categories, bodies;
 INSERT INTO body_type_centres BY NAME
 SELECT category, body_type, 'a type' AS type_name, count(*) AS bodies, 170 AS height_cm,
     80 + 5 * body_type AS bust_cm, 60 + 5 * body_type AS waist_cm, 85 + 5 * body_type AS hips_cm
@@ -35,7 +35,7 @@ SELECT category, garment_id, range AS body_type, random() < 0.3 AS suits FROM ga
 INSERT INTO body_embeddings BY NAME SELECT method, category, body_id, vector() AS embedding FROM methods, body_types;
 INSERT INTO garment_embeddings BY NAME SELECT method, category, garment_id, vector() AS embedding FROM methods, garments;
 INSERT INTO recommendations BY NAME
-SELECT category, body_id, rank, garment_id, words() AS size
+SELECT category, body_id, rank, garment_id, words() AS size, true AS available
 FROM body_types JOIN (
     SELECT category, garment_id, row_number() OVER (PARTITION BY category) AS rank FROM garments QUALIFY rank <= 10
 ) USING (category);

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from orchestration.web.pages import render
 from orchestration.web.pages.pictures import Pictures
 from orchestration.web.report.biplot import biplots
-from orchestration.web.report.figures import METHODS, PAPERS, Figures
+from orchestration.web.report.figures import MEASURES, METHODS, PAPERS, Figures
 from warehouse.home import Home
 
 QUERIES = Path(__file__).with_name("queries")
@@ -28,6 +28,6 @@ def write_report(connection: DuckDBPyConnection, folder: Path, home: Home) -> No
         "figures": Figures(rows["evaluation"]),
         "biplots": biplots(rows["embeddings"]),
     }
-    page = render(__name__, **rows, **drawn, methods=METHODS, papers=PAPERS)
+    page = render(__name__, **rows, **drawn, methods=METHODS, measures=MEASURES, papers=PAPERS)
     (folder / home.report.name).write_text(page, encoding="utf-8")
     pictures.save(folder)

@@ -5,7 +5,11 @@ from typing import Any
 
 METHODS = {
     "dressform": "Dressform",
+    "vibe_same_inputs": "ViBE, same inputs",
     "vibe": "ViBE",
+    "mean_buyer": "Mean buyer",
+    "fit_chances": "Fit chances",
+    "garment_history": "Garment's history alone (control)",
     "agnostic_embedding": "Body-agnostic embedding",
     "aware_cf": "Body-aware CF",
     "agnostic_cf": "Body-agnostic CF",
@@ -23,6 +27,24 @@ METHODS = {
 }
 """Each method's name in the report, in the order shown. Any other recommender is an ablation."""
 
+MEASURES = {
+    "accuracy": "The share of cases in which the answer was exactly right.",
+    "within_one_size": "The share of cases in which the advice was at most one size from the size taken.",
+    "confidence": "The mean confidence that was stated. If it is honest, it equals the accuracy beside it.",
+    "cases": "How many wears or purchases were tested.",
+    "agreement": "The share of questions on which the judges and the method agreed.",
+    "share_versatile": "The share of garments that the judges said would suit most shapes.",
+    "mean_rating": "The judges' mean rating of the outfits that were chosen for their shape, from 1 to 5.",
+    "per_body_auc": "The chance that a garment that suits a person is ranked above one that does not.",
+    "pooled_auc": "The same chance with all people's scores in one ranking, which flatters any method.",
+    "ndcg_at_10": "How much of the best possible top ten a ranking achieves, where higher places count more.",
+    "swap_accuracy": "How often two people's real choices outscore the same two garments swapped. "
+    "Popularity cancels out, so 0.5 is chance.",
+    "fit_auc": "The chance that a garment that a customer called small, fitting or large was thought "
+    "likelier to be so than one that she did not. 0.5 is chance.",
+}
+"""One sentence on each metric of `evaluation` that the report's tables show."""
+
 PAPERS = {
     # Hsiao and Grauman (CVPR 2020), table 2.
     "judged": {"vibe": 0.58, "agnostic_embedding": 0.55, "aware_cf": 0.52, "agnostic_cf": 0.51},
@@ -37,6 +59,9 @@ class Figures:
 
     def where(self, **values: str | None) -> "Figures":
         return Figures([row for row in self.rows if values.items() <= row.items()])
+
+    def starting(self, column: str, prefix: str) -> "Figures":
+        return Figures([row for row in self.rows if (row[column] or "").startswith(prefix)])
 
     def each(self, column: str) -> list[str]:
         """The distinct values of a column, sorted."""

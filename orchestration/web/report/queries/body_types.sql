@@ -25,6 +25,7 @@ WITH members AS (
         'name': left(coalesce(name, source_key), 80),
         'colour': left(colour, 40),
         'size': left(size, 20),
+        'available': available,
         'url': if(regexp_matches(url, '^https?://') AND length(url) < 500 AND NOT synthetic, url, NULL),
         'sha256': sha256
     } ORDER BY rank) AS recommended

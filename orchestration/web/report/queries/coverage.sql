@@ -1,5 +1,8 @@
--- Compares the people who wear garments with the synthetic population. With no wears, every body is compared.
-WITH compared AS MATERIALIZED (
+-- Compares the people who model garments with the shop's customers, or with the synthetic population if it has
+-- too few. With no wears, every body is compared with the population.
+WITH against AS (
+    SELECT EXISTS (FROM wears) AND EXISTS (FROM size_coverage WHERE body_id IS NOT NULL) AS customers
+), compared AS MATERIALIZED (
     SELECT body_id, fitted_height_cm AS height, fitted_bust_cm AS bust, fitted_waist_cm AS waist,
         fitted_hips_cm AS hips, ffit_shape, body_id IN (SELECT body_id FROM wears) AS models
     FROM bodies
@@ -7,7 +10,11 @@ WITH compared AS MATERIALIZED (
     QUALIFY models = bool_or(models) OVER ()
 ), drawn AS MATERIALIZED (
     SELECT height_cm AS height, bust_cm AS bust, waist_cm AS waist, hips_cm AS hips, ffit_shape
-    FROM population ORDER BY population_id LIMIT 2000
+    FROM (FROM population, against WHERE NOT customers ORDER BY population_id LIMIT 2000)
+    UNION ALL
+    SELECT fitted_height_cm, fitted_bust_cm, fitted_waist_cm, fitted_hips_cm, ffit_shape
+    FROM bodies SEMI JOIN size_coverage USING (body_id), against
+    WHERE customers AND shape_from IS NOT NULL
 ), weighted AS MATERIALIZED (
     SELECT *, 1 / count(*) OVER (PARTITION BY ours) AS share
     FROM (SELECT *, true AS ours FROM compared UNION ALL BY NAME SELECT *, false AS ours FROM drawn)
@@ -40,5 +47,5 @@ FROM (SELECT count(*) AS bodies, bool_or(models) AS models FROM compared),
     (SELECT count(*) AS population FROM drawn),
     (SELECT list(bins ORDER BY cm) AS bins FROM bins),
     (SELECT list(shapes ORDER BY population DESC, name) AS shapes FROM shapes),
-    near
+    near, against
 WHERE bodies > 0 AND population > 0

@@ -1,1 +1,3 @@
-SELECT category, method, status, note, validation_auc, control_auc FROM served_models ORDER BY category
+SELECT category, method, status, note, validation_auc, control_auc, validation_swap_accuracy
+FROM served_models JOIN categories USING (category)
+ORDER BY position

@@ -1,8 +1,10 @@
+WITH offered AS (FROM dressform_womenswear() WHERE is_served AND active AND in_stock IS NOT FALSE)
 SELECT
-    (SELECT count(*) FROM garments WHERE active) AS garments,
-    (SELECT count(DISTINCT style_id) FROM garments WHERE active) AS styles,
+    (SELECT count(*) FROM offered) AS garments,
+    (SELECT count(DISTINCT style_id) FROM offered) AS styles,
     (SELECT count(*) FROM bodies) AS bodies,
     (SELECT count(*) FROM wears) AS wears,
+    (SELECT count(*) FROM purchases) AS purchases,
     (SELECT count(*) FROM images) AS photos,
     (SELECT count(*) FROM images WHERE NOT is_canonical) AS duplicates,
     (SELECT count(*) FROM rejects) AS rejects,

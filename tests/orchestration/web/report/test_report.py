@@ -12,7 +12,17 @@ from orchestration.web.report import write_report
 from warehouse.home import Home
 from warehouse.tables.shared import EVALUATION
 
-SECTIONS = ["types", "coverage", "embedding", "evaluation", "recommendations", "styles", "health"]
+SECTIONS = [
+    "actions",
+    "fit",
+    "types",
+    "coverage",
+    "embedding",
+    "evaluation",
+    "recommendations",
+    "styles",
+    "health",
+]
 HOSTILE = 'javascript:"><script>alert(1)</script>'
 
 
@@ -105,6 +115,61 @@ def test_only_current_figures_are_shown_and_the_papers_stand_beside_its_own_prot
         connection.from_arrow(EVALUATION.from_rows(rows)).insert_into(EVALUATION.name)
         lines = report(connection).css("#evaluation .intervals > div:not(.axis)")
     assert list(map(text, lines)) == ["ViBE 0.53 ◆ 0.58", "ViBE 0.67"]
+
+
+def test_only_garments_that_a_woman_can_buy_count_as_on_offer(report):
+    with generated(60) as connection:
+        connection.execute("""
+            INSERT INTO sources VALUES ('paper', 'vibe-release', 'train', false, true);
+            UPDATE garments SET in_stock = false WHERE rowid < 10;
+            UPDATE garments SET source = 'paper' WHERE rowid BETWEEN 10 AND 14;
+            UPDATE garments SET audience = 'men' WHERE rowid BETWEEN 15 AND 17
+        """)
+        assert text(report(connection).css(".totals div")[0]) == "garments on offer42"
+
+
+def test_a_sold_out_size_is_not_shown_as_a_recommendation(report):
+    with generated(60) as connection:
+        connection.execute("UPDATE recommendations SET size = '12', available = rank > 1")
+        first, second = report(connection).css("#recommendations li")[:2]
+    assert text(first).endswith("Size 12 is sold out")
+    assert text(second).endswith("size 12")
+
+
+def test_a_study_is_shown_whole_and_no_two_rows_have_the_same_labels(report):
+    study = {"category": "dress", "scenario": "study", "metric": "accuracy", "is_current": True, "value": 0.6}
+    rows = [
+        study | {"method": f"method_{number}", "split": split, "subset": "garment_pair"}
+        for number in range(25)
+        for split in ("catalogue_only", "other_subjects")
+    ]
+    with generated(60) as connection:
+        connection.from_arrow(EVALUATION.from_rows(rows)).insert_into(EVALUATION.name)
+        section = report(connection).css("#evaluation")
+    assert len({text(row.css("td")[:4]) for row in section.css("tr")[1:]}) == 50
+    assert "No judgements have been scored" not in text(section)
+    assert "Accuracy. The share of cases" in text(section)
+
+
+def test_the_report_opens_with_what_a_merchandiser_should_act_on(report):
+    with generated(60) as connection:
+        connection.execute("""
+            INSERT INTO size_demand BY NAME SELECT 'dress' AS category, '18' AS size,
+                0.2 AS customer_share, 0.05 AS stock_share, 0.15 AS shortfall;
+            INSERT INTO garment_fit BY NAME
+            SELECT garment_id, category, 'Tight ' || rowid AS name, 90 AS purchases, -4 AS runs_cm,
+                -6 AS low_cm, if(rowid = 0, -2, 1) AS high_cm, -0.8 AS runs_sizes
+            FROM garments WHERE rowid < 3;
+            INSERT INTO size_coverage BY NAME
+            SELECT 'dress' AS category, population_id, 30 AS garments,
+                if(population_id % 4, 30, 2) AS in_her_size, 30 - in_her_size AS unavailable
+            FROM population
+        """)
+        actions = [text(item) for item in report(connection).css("section")[0].css("li")]
+    assert actions[0].startswith("Dresses: 25% of women at large find under a quarter of the range")
+    assert actions[1].startswith("Dresses: buy more of size 18. 20% of your customers need it")
+    assert actions[2] == "1 style runs small. Say so on the product page, starting with Tight 0."
+    assert actions[3].startswith("60 of 60 garments on offer have no size advice.")
 
 
 def test_a_lost_photo_does_not_stop_the_report(report):
