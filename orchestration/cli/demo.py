@@ -2,7 +2,6 @@
 
 import click
 
-from orchestration.cli.options import GIRTHS_AND_HEIGHT
 from orchestration.cli.run import print_paths, run_with_progress
 from orchestration.demo_home import DEMO_HOME, prepare_demo
 from warehouse.home import HOME_VARIABLE, Home
@@ -34,9 +33,7 @@ def command(folder: str) -> None:
     with home.connect() as connection:
         for body in SHOPPERS:
             click.echo()
-            print_advice(
-                advise(connection, Shopper(dict(zip(GIRTHS_AND_HEIGHT, body, strict=True))), "dress", 5)
-            )
+            print_advice(advise(connection, Shopper(*body), "dress", 5))
     click.echo()
     print_paths(home)
     click.echo(f"{'UI':<10} dressform ui --home {folder}")

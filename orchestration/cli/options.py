@@ -1,5 +1,6 @@
 """Options that every command shares."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -26,31 +27,51 @@ _EXAMPLES = {
     "hips": "104 or 41in",
     "weight": "68, 150lb or 10st 10",
 }
-GIRTHS_AND_HEIGHT = ("height", "bust", "waist", "hips")
+_FACTS = {
+    "--bra": ("SIZE", "Such as 34C, EU 75C or AU 12DD."),
+    "--usual-size": ("SIZE", "The size that she usually takes, such as 'US 8', 'UK 12' or M."),
+    "--shape": ("WORD", "Such as hourglass, pear, apple or rectangle."),
+}
+_INCHES_OR_FEET = re.compile(r"""in|f[eo]*t|['"′″’”]""", re.I)  # such as 38in, 5 ft 6 or 5'6"
+_TYPED_LENGTHS = "dressform.typed_lengths"
 
 
-def measurement_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add --height, --bust, --waist, --hips and --weight. The command gets cm or kg, or None if omitted."""
+def body_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add an option for each fact about a body. Measurements arrive in cm or kg, and omitted ones as None."""
+    for flag, (metavar, text) in reversed(_FACTS.items()):
+        command = click.option(flag, metavar=metavar, help=text)(command)
     for name, examples in reversed(_EXAMPLES.items()):
         unit = "KG" if name == "weight" else "CM"
-        command = click.option(
-            f"--{name}", metavar=unit, callback=_parse_measurement_option, help=f"Such as {examples}."
-        )(command)
+        option = click.option(f"--{name}", metavar=unit, callback=_measurement, help=f"Such as {examples}.")
+        command = option(command)
     return command
+
+
+def require_body(stated: dict[str, Any]) -> None:
+    """Refuse the values of `body_options` unless they hold a height and one more fact."""
+    if stated["height"] is None:
+        raise UserError("Give --height.")
+    if all(value is None for name, value in stated.items() if name != "height"):
+        raise UserError(
+            "A height says too little of a size. "
+            "Add any of --weight, --bra, --usual-size, --bust, --waist, --hips and --shape."
+        )
+
+
+def typed_in_inches() -> bool:
+    """Whether this command's girths were typed in inches, or with no girth, its height."""
+    typed = click.get_current_context().meta.get(_TYPED_LENGTHS, {})
+    lengths = [text for name, text in typed.items() if name != "height"] or typed.values()
+    return any(map(_INCHES_OR_FEET.search, lengths))
 
 
 def category_option(text: str) -> Any:
     return click.option("--category", callback=_category, help=f"{CATEGORY_CHOICES}. {text}")
 
 
-def require_measurements(stated: dict[str, float | None], otherwise: str = "") -> None:
-    if missing := [f"--{name}" for name in GIRTHS_AND_HEIGHT if stated[name] is None]:
-        raise UserError(f"Give {', '.join(missing)}{otherwise}.")
-
-
-def _parse_measurement_option(
-    _context: click.Context, option: click.Parameter, text: str | None
-) -> float | None:
+def _measurement(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    if text and option.name != "weight":
+        context.meta.setdefault(_TYPED_LENGTHS, {})[option.name] = text
     try:
         return None if text is None else parse_measurement(str(option.name), text)
     except UnitError as error:

@@ -1,16 +1,17 @@
 """`dressform recommend`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from orchestration.cli.options import (
-    GIRTHS_AND_HEIGHT,
+    body_options,
     category_option,
     home_option,
     json_option,
-    measurement_options,
-    require_measurements,
+    require_body,
+    typed_in_inches,
 )
 from warehouse.errors import UserError
 from warehouse.home import Home
@@ -18,11 +19,11 @@ from warehouse.home import Home
 
 @click.command()
 @home_option
-@measurement_options
+@body_options
 @click.option(
     "--photo",
     type=click.Path(path_type=Path, readable=False),
-    help="A standing, full-length photo. With --height, it stands in for the girths that are not given.",
+    help="A standing, full-length photo, from which the girths that are not given are estimated.",
 )
 @category_option("Default: dress.")
 @click.option("--top", type=click.IntRange(1), default=10, show_default=True, help="How many garments.")
@@ -43,27 +44,22 @@ def command(
     source: str | None,
     as_json: bool,
     page: Path | None,
-    **stated: float | None,
+    **stated: Any,
 ) -> None:
-    """Recommend garments and sizes for a body. Nothing about her is stored."""
+    """Recommend garments and sizes from a height and any other fact about a body. Nothing is stored."""
     from orchestration.web.shopper.advice import Shopper, advise
     from orchestration.web.shopper.printing import print_advice, print_advice_as_json
 
-    if photo and stated["height"] is None:
-        raise UserError("Give --height too, since a photo has no scale.")
     if not photo:
-        require_measurements(stated, ", or else --photo and --height")
+        require_body(stated)
+    elif stated["height"] is None:
+        raise UserError("Give --height too, since a photo has no scale.")
+    shopper = Shopper(**stated, imperial=typed_in_inches())
     with home.connect() as connection:
         if photo:
-            from orchestration.web.shopper.photo import shopper_from_photo
+            from orchestration.web.shopper.photo import with_photo
 
-            shopper, contradicts = shopper_from_photo(home, photo, stated)
-            if contradicts:
-                click.echo(
-                    "Warning: the photo shows a body far from what you state, which was kept.", err=True
-                )
-        else:
-            shopper = Shopper({name: stated[name] or 0 for name in GIRTHS_AND_HEIGHT})
+            shopper = with_photo(shopper, home, photo)
         advice = advise(connection, shopper, category, top, source)
         if page:
             from orchestration.web.shopper.page import shopper_page

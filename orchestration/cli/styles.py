@@ -1,43 +1,32 @@
 """`dressform styles`."""
 
+from typing import Any
+
 import click
 
-from crawlers.parsing.units import UnitError, parse_bra
-from orchestration.cli.options import (
-    category_option,
-    home_option,
-    json_option,
-    measurement_options,
-    require_measurements,
-)
+from orchestration.cli.options import body_options, category_option, home_option, json_option, require_body
 from orchestration.cli.output import print_json, print_table
-from warehouse.errors import UserError
 from warehouse.home import Home
 
-_BODY = "$height, $bust, $waist, $hips, weight := $weight, band := $band, cup := $cup"
+_BODY = (
+    "$height, $bust, $waist, $hips, "
+    "weight := $weight, bra := $bra, usual_size := $usual_size, shape := $shape"
+)
 
 _SHOWN = ("category", "rank", "style_cluster", "posterior", "representative", "origin", "author", "licence")
 
 
 @click.command()
 @home_option
-@measurement_options
-@click.option("--bra", metavar="SIZE", help="Such as 34C, 75B or 12DD.")
+@body_options
 @category_option("Default: all of them.")
 @click.option("--top", type=click.IntRange(1), default=5, show_default=True, help="Outfits in each category.")
 @json_option
-def command(
-    home: Home, bra: str | None, category: str | None, top: int, as_json: bool, **stated: float | None
-) -> None:
+def command(home: Home, category: str | None, top: int, as_json: bool, **body: Any) -> None:
     """Show what stylish people of a body's shape wear."""
     from warehouse.asking import ask
 
-    require_measurements(stated)
-    try:
-        band, cup = parse_bra(bra) if bra else (None, None)
-    except UnitError as error:
-        raise UserError(f"--bra: {error}.") from None
-    body = stated | {"band": band, "cup": cup}
+    require_body(body)
     with home.connect() as connection:
         styles = ask(
             connection,

@@ -1,6 +1,7 @@
 """Heat maps of the parts of each garment's photo that raise a shopper's score, and their mean outline."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pyarrow.compute as pc
@@ -19,10 +20,6 @@ MIN_GARMENTS_WITH_PHOTOS = 10
 AVERAGED = 10
 """The paper averages the top ten."""
 GLOW = np.array([255, 120, 0])
-_RANKED = """
-SELECT garment_id FROM garment_scores($height, $bust, $waist, $hips, $category, betas := $betas)
-ORDER BY score DESC, garment_id
-"""
 
 
 @dataclass(frozen=True)
@@ -38,8 +35,9 @@ def photo_weights(connection: DuckDBPyConnection, home: Home, advice: Advice) ->
         return None
     features = home.results.dataset(GARMENT_FEATURES)
     pictured = features.to_table(["garment_id"], pc.field("photo").is_valid())["garment_id"]
-    question = advice.shopper.question(advice.category)
-    ranked = connection.sql(_RANKED, params=question).to_arrow_table()["garment_id"]
+    question = advice.shopper.ranking_arguments(advice.category)
+    scores = Path(__file__).with_name("scores.sql").read_text(encoding="utf-8")
+    ranked = connection.sql(scores, params=question).to_arrow_table()["garment_id"]
     ranked = ranked.filter(pc.is_in(ranked, pictured))
     if len(ranked) < MIN_GARMENTS_WITH_PHOTOS:
         return None

@@ -1,10 +1,10 @@
 """A shopper's own photo, which is read into memory and goes no further."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from assets.settings import Settings, settings_or_defaults
-from orchestration.cli.options import GIRTHS_AND_HEIGHT
-from orchestration.web.shopper.advice import Shopper
+from orchestration.web.shopper.advice import GIRTHS, PhotoFit, Shopper
 from warehouse.errors import UserError
 from warehouse.home import Home
 
@@ -19,15 +19,15 @@ def read_photo(home: Home, path: Path) -> tuple[bytes, Settings]:
     return path.read_bytes(), settings
 
 
-def shopper_from_photo(home: Home, path: Path, stated: dict[str, float | None]) -> tuple[Shopper, bool]:
-    """Estimate the shopper's body, and say whether the photo contradicts what she stated."""
+def with_photo(shopper: Shopper, home: Home, path: Path) -> Shopper:
+    """Fit a body to her photo and her stated measurements. Where they disagree, what she stated is kept."""
     photo, settings = read_photo(home, path)
     from models.body.estimate import estimate_body
 
+    stated = {name: getattr(shopper, name) for name in ("height", *GIRTHS, "weight")}
     body = settings.body.within(home.root)
     found = estimate_body(photo, stated, body, settings.device, settings.limits.photo_megapixels)
     if found.status != "ok":
         raise UserError(found.advice)
-    cm = {name: stated[name] or round(found.measurements[name], 1) for name in GIRTHS_AND_HEIGHT}
-    uncertainty = {name: round(found.uncertainty[name], 1) for name in cm if stated[name] is None}
-    return Shopper(cm, uncertainty, found.betas, found.body_model), found.contradicts
+    fit = PhotoFit(found.girths, found.girth_sd, found.betas, found.body_model, found.contradicts)
+    return replace(shopper, photo=fit)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import duckdb
 import pytest
@@ -46,6 +47,31 @@ def test_a_photo_gives_figures_with_their_uncertainty_and_leaves_no_trace(demo_h
     assert files() == before
 
 
+def test_a_shopper_with_no_tape_gets_sizes_in_her_own_units_and_is_told_what_would_help(demo_home):
+    printed = invoke(demo_home, "recommend", "--height", "5ft 6", "--weight", "150lb", "--bra", "34D").stdout
+    heading, *lines = printed.splitlines()
+    assert re.match(r"Dresses for height 5 ft 6, bust [\d.]+ ± [\d.]+, waist .* in ", heading)
+    assert any(line.endswith("would help most.") for line in lines)
+    assert re.search(r" 1\d( or 1\d)? +\d\d% ", printed)
+
+
+def test_on_a_phone_the_first_garment_is_on_the_first_screen(demo_home, phone, tmp_path):
+    arguments = [
+        "--height",
+        "168",
+        "--usual-size",
+        "UK 12",
+        "--top",
+        "3",
+        "--html",
+        str(tmp_path / "me.html"),
+    ]
+    assert invoke(demo_home, "recommend", *arguments).exit_code == 0
+    phone.goto((tmp_path / "me.html").as_uri())
+    assert phone.locator(".garments li").first.bounding_box()["y"] < 400
+    assert phone.evaluate("document.documentElement.scrollWidth") == phone.viewport_size["width"]
+
+
 def test_crawled_text_stays_text_in_the_page(demo_home, tmp_path):
     home = copy_home(demo_home, tmp_path)
     with duckdb.connect(home.warehouse) as connection:
@@ -88,7 +114,8 @@ def test_a_body_is_exported_by_name(demo_home, demo_site, tmp_path):
             ["recommend", *BODY, "--bust", "38"],
             "--bust: bust of 38 cm is not between 60 and 200 cm; for inches, write 38in",
         ),
-        (["recommend", *BODY[:4]], "Give --waist, --hips, or else --photo"),
+        (["recommend", *BODY[:2]], "Add any of --weight, --bra, --usual-size"),
+        (["recommend", *BODY[:2], "--usual-size", "8"], "such as US 8"),
         (["recommend", *BODY, "--category", "hats"], "Unknown category 'hats'"),
         (["recommend", *BODY, "--category", "skirt"], "This warehouse has: dress, top"),
         (["recommend", "--photo", "blank.png"], "Give --height too"),
