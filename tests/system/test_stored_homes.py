@@ -10,6 +10,7 @@ import pytest
 from orchestration.execute import execute
 from tests.homes import asked, invoke
 from warehouse.home import Home
+from warehouse.store.migrations import STORE_FORMAT, stored_format
 
 # What cannot be made again, by the columns that say it.
 DURABLE = {
@@ -20,6 +21,10 @@ DURABLE = {
     "judgements": "form body_id better_id worse_id",
     "images": "image_id origin sha256",
 }
+DURABLE_SINCE_FORMAT_2 = {
+    "purchases": "purchase_id body_id garment_id size date fit rating returned return_reason",
+    "people": "body_id age is_customer",
+}
 LOGS = {"crawl_runs": "source started_at pages", "evaluation": "model_version method metric run value"}
 
 
@@ -29,6 +34,11 @@ LOGS = {"crawl_runs": "source started_at pages", "evaluation": "model_version me
 def home(request, tmp_path):
     shutil.unpack_archive(request.param, tmp_path, filter="data")
     return Home((tmp_path / "home").resolve())
+
+
+def test_there_is_a_stored_home_for_every_format():
+    stored = {path.name for path in Path(__file__).with_name("stored_homes").glob("*.tar.xz")}
+    assert stored == {f"format-{number}.tar.xz" for number in range(1, STORE_FORMAT + 1)}
 
 
 def published(home, tables):
@@ -45,7 +55,8 @@ def test_its_warehouse_recommends_before_any_run(home):
 
 
 def test_a_run_keeps_its_history_ids_photos_merges_and_tombstones(home):
-    durable, logs = published(home, DURABLE), published(home, LOGS)
+    tables = DURABLE | (DURABLE_SINCE_FORMAT_2 if stored_format(home.store) >= 2 else {})
+    durable, logs = published(home, tables), published(home, LOGS)
     assert all([*durable.values(), *logs.values()])
     # The shop is long gone, so its pages can only come from the archive.
     settings = home.settings_file.read_text()
@@ -53,7 +64,8 @@ def test_a_run_keeps_its_history_ids_photos_merges_and_tombstones(home):
 
     assert execute(home).errors == []
 
-    assert published(home, DURABLE) == durable
+    assert published(home, tables) == durable
+    assert stored_format(home.store) == STORE_FORMAT
     assert all(logs[name] <= now for name, now in published(home, LOGS).items())
     assert all(home.photos.path(sha256).exists() for _, _, sha256 in durable["images"])
     assert "Zelda" in (home.root / "others.csv").read_text()
