@@ -1,6 +1,5 @@
 import json
 import os
-import random
 import subprocess
 import time
 from contextlib import ExitStack
@@ -28,7 +27,7 @@ from warehouse.home import Home
 
 @dataclass
 class Reference:
-    """A run of the small demo, with some purchases, that nothing disturbed."""
+    """A run of the small demo that nothing disturbed."""
 
     before: Home
     """Published, but with no source read yet."""
@@ -38,25 +37,11 @@ class Reference:
     """How long each step took, in the order that they ran."""
 
 
-def write_purchases(home):
-    """Write a flat export of made-up orders, and return the source that reads it."""
-    seeded, rows = random.Random(0), ["person,height,weight,garment,category,size,fit,rating"]
-    for customer in range(100):
-        height, weight = seeded.randint(155, 180), seeded.randint(50, 85)
-        for garment in seeded.sample(range(12), 3):
-            size, fit = 2 * round((weight - 46) / 5), seeded.choice(["small", "fit", "fit", "large"])
-            rows.append(
-                f"c{customer},{height},{weight},g{garment},dress,US {size},{fit},{seeded.randint(3, 5)}"
-            )
-    (home.root / "orders.csv").write_text("\n".join(rows))
-    return "\n[sources.orders]\nkind = 'files'\npurchases = 'orders.csv'\n"
-
-
 @pytest.fixture(scope="session")
 def reference(tmp_path_factory):
     before = Home(tmp_path_factory.mktemp("small").resolve())
     prepare_demo(before, seed=1, size=SMALL)
-    settings = before.settings_file.read_text() + write_purchases(before)
+    settings = before.settings_file.read_text()
     before.settings_file.write_text("")
     assert execute(before).errors == []
     before.settings_file.write_text(settings)
