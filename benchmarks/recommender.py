@@ -43,6 +43,7 @@ def print_evaluation(connection: DuckDBPyConnection) -> None:
     columns = {
         "per-body": ("per_body_auc", "style"),
         "pooled": ("pooled_auc", "style"),
+        "swap": ("swap_accuracy", "style"),
         "NDCG@10": ("ndcg_at_10", "style"),
         "the paper's": ("pooled_auc", "colourway"),
     }
@@ -84,6 +85,19 @@ def shuffled_aucs(home: Home, category: str, seed: int) -> dict[str, float]:
     return {name: float(np.mean(values)) for name, values in aucs.items()}
 
 
+def auc_split_by_product(home: Home, category: str, seed: int) -> float:
+    """`dressform`'s per-body AUC when a design that is listed again may be on both sides of a split."""
+    catalogue = Inputs.stored(home.results).category(category).catalogue
+    as_listed = replace(catalogue, garments=replace(catalogue.garments, style=catalogue.garments.product))
+    splits = [random_split(as_listed, "style", seed, run) for run in range(RUNS)]
+    models = Methods.of(catalogue, TrainingSettings(), torch.device("cpu")).dressform(splits)
+    return float(
+        np.mean(
+            [HeldOut.of(catalogue, split).auc(model) for split, model in zip(splits, models, strict=True)]
+        )
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0, help="of the splits")
@@ -92,6 +106,8 @@ def main() -> None:
         home = release_home(Path(folder), overrides={"evaluation": {"seed": seed, "runs": RUNS}})
         with home.connect() as connection:
             print_evaluation(connection)
+        by_product = [f"{auc_split_by_product(home, category, seed):.3f}" for category in CATEGORIES]
+        print_rows(["Split by product_id", *CATEGORIES], [["dressform", *by_product]])
         shuffled = [shuffled_aucs(home, category, seed) for category in CATEGORIES]
     print_rows(
         ["Labels shuffled", *CATEGORIES], ([m, *(f"{each[m]:.3f}" for each in shuffled)] for m in METHODS)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from assets.runtime.stage import Check
 
 if TYPE_CHECKING:
+    from models.recommender.catalogue import Shortfall
     from models.recommender.selection import Selection, Validation
 
 CHECKS = {
@@ -48,6 +50,17 @@ def training_checks(selections: dict[str, Selection], kept: list[str]) -> dict[s
             collapsed,
         ),
     }
+
+
+def describe_untrained(missing: dict[str, Shortfall]) -> str:
+    """One warning for all the categories that have no model, from what each one lacks."""
+    categories = defaultdict(list)
+    for name, shortfall in missing.items():
+        categories[shortfall.need].append(f"{name} ({shortfall.found})")
+    sentences = (
+        f"A model needs {need}. These lack that: {', '.join(names)}." for need, names in categories.items()
+    )
+    return " ".join([*sentences, MORE_DATA])
 
 
 def describe_quality(category: str, selection: Selection, earlier_stays: bool) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -61,18 +62,13 @@ def _evaluate(
     category = inputs.category(name)
     if category.catalogue.missing_wears():
         return pa.table({})
-    from models.device import torch_device
-    from models.recommender.evaluation.judged import evaluate_judged
-    from models.recommender.evaluation.scenarios import evaluate
-    from models.recommender.methods import Methods
+    from models.recommender.evaluation.wears import evaluate_on_wears
 
-    methods = Methods.of(category.catalogue, training, torch_device(run.device))
     type_names = [f"type {number}" for number in sorted(pc.unique(category.wearers["body_type"]).to_pylist())]
-    advance = run.progress(f"evaluation of {name} methods", methods.count(settings.ablations))
-    rows = evaluate(methods, settings, type_names, advance)
-    if category.forms:
-        run.say(f"evaluation: {len(category.forms):,} judged {name} pairs")
-        rows += evaluate_judged(methods, category.forms, settings.runs)
+    progress = partial(run.progress, f"evaluation of {name} methods")
+    rows = evaluate_on_wears(
+        category.catalogue, category.forms, type_names, training, settings, run.device, progress
+    )
     return metric_rows(rows, name)
 
 

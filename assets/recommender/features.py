@@ -28,7 +28,7 @@ _DESCRIBED = ["garment_id", "category", "source", "style_id", "name", "brand", "
     GARMENT_FEATURES,
     group="recommender",
     reads={
-        "garments": [*_DESCRIBED, "audience"],
+        "garments": [*_DESCRIBED, "product_id", "audience"],
         "garment_sizes": ["garment_id", "size", "size_rank", "dimension", "min_cm", "max_cm", "basis"],
         "images": ["image_id", "duplicate_group"],
         "image_links": ["image_id", "garment_id"],

@@ -24,7 +24,7 @@ listings AS (
     GROUP BY ALL
 )
 SELECT
-    garment_id, category, source, style_id,
+    garment_id, category, source, style_id, product_id,
     concat_ws('/', source, lower(garments.brand)) AS brand,
     coalesce(description, '') AS text,
     coalesce(garments.name, '') AS title,

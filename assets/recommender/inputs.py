@@ -159,4 +159,5 @@ def _garments(category: str, rows: pa.Table) -> Garments:
     photos[rows["photo"].is_valid().to_numpy()] = pictured
     text, name, colour, listed = (rows[column].to_pylist() for column in ("text", "name", "colour", "listed"))
     styles, sources = codes(rows["style_id"]), codes(rows["source"])
-    return Garments(category, styles, sources, text, name, colour, listed, matrix(rows["cut"]), photos)
+    cut, products = matrix(rows["cut"]), codes(rows["product_id"])
+    return Garments(category, styles, sources, text, name, colour, listed, cut, photos, products)

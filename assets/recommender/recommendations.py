@@ -129,6 +129,7 @@ def explanations(
     body_embeddings: pa.Table,
     body_features: pa.Table,
     garment_attributes: pa.Table,
+    recommendations: pa.Table,
 ) -> Output:
     """Find the attributes that raise and lower each body's scores, other attributes being equal."""
     if not trained(served_models):
@@ -152,6 +153,8 @@ def explanations(
         body_features=body_features,
         served_models=served_models,
         served_attributes=directions,
+        recommendations=recommendations,
+        garment_attributes=garment_attributes,
     )
     unused = None if len(directions) else NO_ATTRIBUTES
     return Output({EXPLANATIONS: found, SERVED_ATTRIBUTES: directions}, unused=unused)

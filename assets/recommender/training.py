@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assets.recommender.checks import CHECKS, MORE_DATA, training_checks
+from assets.recommender.checks import CHECKS, MORE_DATA, describe_untrained, training_checks
 from assets.recommender.inputs import WEARS_READ, Category, Inputs
 from assets.recommender.served import layer_rows, live_model
 from assets.runtime.arrow_arrays import categories_in, concat, lists, matrix, with_constants
@@ -70,13 +70,14 @@ def training(
     inputs = Inputs(
         garment_features, body_features, typical_shape, body_types, wears, verdicts, training_purchases
     )
-    statuses, selections = [], {}
+    statuses, selections, untrained = [], {}, {}
     parts: dict[Table, list[pa.Table]] = defaultdict(list)
     for name in categories_in(garment_features):
         category = inputs.category(name)
         if missing := category.catalogue.missing_data():
-            note = f"There is no {name} model yet: it needs {missing}. {MORE_DATA}"
+            note = f"There is no {name} model yet: it needs {missing.need} ({missing.found}). {MORE_DATA}"
             statuses.append({"category": name, "status": "untrained", "note": note})
+            untrained[name] = missing
             continue
         from models.recommender.selection import train_recommender
 
@@ -97,7 +98,7 @@ def training(
 
     tables = {table: concat(rows) for table, rows in parts.items()}
     tables[SERVED_MODELS] = SERVED_MODELS.from_rows(statuses)
-    needs = " ".join(row["note"] for row in statuses if row["status"] == "untrained") or None
+    needs = describe_untrained(untrained) if untrained else None
     if not len(wears) and not len(training_purchases):
         return Output(
             tables, unused="The home has no wears or purchases, so garments are ranked by fit alone."

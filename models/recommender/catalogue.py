@@ -7,12 +7,17 @@ import numpy as np
 from scipy import sparse
 
 from models.arrays import Bools, Floats, Ints
-from models.recommender.customers.purchases import Purchases
+from models.recommender.customers.purchases import MIN_CUSTOMERS, Purchases
 from models.recommender.garments import Garments
-from models.recommender.settings import MIN_WEARERS
+from models.recommender.settings import MIN_STYLES, MIN_WEARERS
 
-MIN_STYLES = 10
-"""Two for each of five validation folds."""
+
+@dataclass(frozen=True)
+class Shortfall:
+    """What training needs and what there is, as phrases."""
+
+    need: str
+    found: str
 
 
 @dataclass(frozen=True)
@@ -86,25 +91,31 @@ class Catalogue:
         seen = split.bodies | (self.types < 0)
         return self.pairs[seen[body] & split.garments[better] & split.garments[worse]]
 
-    def missing_wears(self) -> str | None:
-        """What the category lacks to learn from wears, as a phrase; None if it has enough."""
+    def missing_wears(self) -> Shortfall | None:
+        """What the category lacks to learn from wears; None if it has enough."""
         wearers = int((self.types >= 0).sum())
         styles = len(np.unique(self.garments.style[self.wears.indices]))
         if wearers < MIN_WEARERS or styles < MIN_STYLES:
-            return (
-                f"wears of at least {MIN_STYLES} styles by at least {MIN_WEARERS} people with measurements "
-                f"(there are {styles} and {wearers})"
-            )
+            need = f"wears of at least {MIN_STYLES} styles by at least {MIN_WEARERS} people with measurements"
+            return Shortfall(need, f"{styles} worn by {wearers}")
         if not (self.labels.known & ~self.labels.suits).any():
-            return "styles that some body types wear and others do not (all are worn by every type)"
+            return Shortfall(
+                "styles that some body types wear and others do not", "all are worn by every type"
+            )
         return None
 
-    def missing_data(self) -> str | None:
+    def missing_data(self) -> Shortfall | None:
         """What the category lacks to learn from either wears or purchases; None if it has enough."""
         wears = self.missing_wears()
         if not wears or self.purchases.enough:
             return None
-        purchases = self.purchases.missing()
         if not len(self.purchases):
             return wears
-        return f"{wears}, or {purchases}" if self.wears.nnz else purchases
+        need = (
+            f"kept or liked purchases of at least {MIN_STYLES} styles by at least {MIN_CUSTOMERS} customers "
+            "with a weight, bra size, usual size or girth"
+        )
+        found = "{1} bought by {0}".format(*self.purchases.counts)
+        if self.wears.nnz:
+            return Shortfall(f"{wears.need}, or {need}", f"{wears.found}, and {found}")
+        return Shortfall(need, found)

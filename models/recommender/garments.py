@@ -20,6 +20,7 @@ BLOCK = 4096
 class Garments:
     category: str
     style: Ints
+    """Shared by all colourways and listings of one design, which a split keeps together."""
     source: Ints
     text: Sequence[str]
     name: Sequence[str]
@@ -30,9 +31,16 @@ class Garments:
     """(garments, measures): the chart's measurements at one size in cm, NaN where not charted."""
     photos: Floats
     """(garments, 2048): ResNet features, zero without a photo. No columns if no garment has one."""
+    listing: Ints | None = None
+    """Shared by the colourways that a shop lists as one product. None if each style is listed once."""
 
     def __len__(self) -> int:
         return len(self.style)
+
+    @property
+    def product(self) -> Ints:
+        """A shop picks its models for each product, so wears are learned by product and not by style."""
+        return self.style if self.listing is None else self.listing
 
     @property
     def described(self) -> bool:

@@ -4,6 +4,8 @@ from pydantic import BaseModel, Field
 
 MIN_WEARERS = 4
 """The fewest that are learned from: two types, each with one body for training and one for validation."""
+MIN_STYLES = 10
+"""The fewest that are learned from: two for each of five validation folds."""
 
 
 class BodyTypeSettings(BaseModel, extra="forbid", frozen=True):

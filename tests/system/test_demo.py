@@ -114,7 +114,7 @@ def test_hiding_a_heat_map_s_hottest_region_lowers_the_model_s_score_more_than_h
         for body in BUILDS.values():
             advice = advise(
                 connection,
-                Shopper(dict(zip(("height", "bust", "waist", "hips"), body, strict=True))),
+                Shopper(*body),
                 "dress",
                 10,
             )
@@ -141,6 +141,7 @@ def test_hiding_a_heat_map_s_hottest_region_lowers_the_model_s_score_more_than_h
             for name in ("text", "name", "colour", "listed")
         },
         style=np.r_[garments.style, garments.style.max() + 1 + np.arange(len(rows))],
+        listing=None,
         source=garments.source[every],
         cut=garments.cut[every],
         photos=np.concatenate([garments.photos, *features]),

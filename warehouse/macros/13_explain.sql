@@ -1,8 +1,13 @@
 CREATE MACRO explain_body(
     height, bust, waist, hips, category, top := 5, betas := NULL,
-    weight := NULL, bra := NULL, usual_size := NULL, shape := NULL, girth_sd := NULL
+    weight := NULL, bra := NULL, usual_size := NULL, shape := NULL, girth_sd := NULL, shown := 20
 ) AS TABLE
-WITH her AS MATERIALIZED (FROM dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd))
+WITH her AS MATERIALIZED (FROM dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd)),
+recommended AS MATERIALIZED (
+    SELECT DISTINCT held.attribute
+    FROM dressform_recommend((SELECT her FROM her), category, shown, NULL, betas) AS best
+    JOIN dressform_garment_attributes AS held ON held.garment_id = best.garment_id
+)
 SELECT attribute, suitable, rank, effect AS weight
 FROM (
     SELECT
@@ -12,13 +17,14 @@ FROM (
         row_number() OVER (PARTITION BY suitable ORDER BY abs(effect) DESC, known.attribute) AS rank
     FROM dressform_served_attributes AS known, dressform_vector((SELECT her FROM her), category, betas) AS body
     WHERE known.category = category
+        AND (known.attribute NOT IN (FROM recommended) OR list_dot_product(known.embedding, body.embedding) > 0)
     QUALIFY rank <= top AND effect <> 0
     UNION ALL BY NAME
     FROM dressform_refuse(coalesce((SELECT refusal FROM her), dressform_bad_request(category, NULL, betas), dressform_no_model(category)))
 )
 ORDER BY suitable DESC, rank;
 COMMENT ON MACRO TABLE explain_body IS
-    'Gives attribute, suitable, rank, weight: the attributes that most raise and most lower a body''s scores, other attributes being equal. The body is as in body_estimate.';
+    'Gives attribute, suitable, rank, weight: the attributes that most raise and most lower a body''s scores, other attributes being equal. One that any of the 20 garments recommended to her has is never given as unsuitable; shown := changes that number. The body is as in body_estimate.';
 
 CREATE MACRO bodies_suited(garment) AS TABLE
 WITH chosen AS (
@@ -57,12 +63,15 @@ FROM (
     FROM dressform_refuse((
         SELECT CASE
             WHEN found = 0 THEN printf('No garment has the id ''%s''. See garments.garment_id.', coalesce(garment::VARCHAR, 'NULL'))
-            ELSE untrained_note
+            ELSE unranked
         END
         FROM (
-            SELECT count(*) AS found, max(model.note) FILTER (WHERE model.status = 'untrained') AS untrained_note
+            SELECT count(*) AS found, coalesce(
+                max('It is for ' || known.audience || ', so it is never ranked.') FILTER (WHERE known.audience IN ('men', 'children')),
+                max(model.note) FILTER (WHERE model.status = 'untrained')
+            ) AS unranked
             FROM dressform_garments AS known
-            JOIN dressform_served_models AS model ON model.category = known.category
+            LEFT JOIN dressform_served_models AS model ON model.category = known.category
             WHERE known.garment_id = garment
         )
     ))

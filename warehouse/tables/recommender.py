@@ -28,6 +28,7 @@ GARMENT_FEATURES = Table(
         CATEGORY,
         Column("source", "VARCHAR", "The source that supplied it."),
         Column("style_id", "VARCHAR", "Shared by the colourways of one style."),
+        Column("product_id", "VARCHAR", "Shared by the colourways that its source lists as one product."),
         Column("brand", "VARCHAR", "The source and the brand."),
         Column("text", "VARCHAR", "The description, without any note on a model."),
         Column("title", "VARCHAR", "The name alone."),

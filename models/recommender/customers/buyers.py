@@ -2,7 +2,6 @@
 
 import numpy as np
 import torch
-from scipy.special import logit
 from torch import Tensor
 
 from models.arrays import Floats
@@ -92,12 +91,12 @@ def _prior_covariance(surplus: Floats, counts: Floats) -> tuple[Floats, Floats]:
 
 
 def _appeal(purchases: Purchases, styles: int) -> Floats:
-    """(styles,): what pleases every body: the log odds of being liked, and some of the log of its sales.
+    """(styles,): what pleases every body: the log of its liked share, and some of the log of its sales.
 
     Both are relative to the typical style. One with no buyers counts as typical, so that it is still shown.
     """
     sales, liked = (np.bincount(purchases.style, weights, styles) for weights in (None, purchases.liked))
     usual = (liked.sum() + 1) / (sales.sum() + 2)
-    odds = logit((liked + RELIABLE_BUYERS * usual) / (sales + RELIABLE_BUYERS)) - logit(usual)
+    log_liked = np.log((liked + RELIABLE_BUYERS * usual) / (sales + RELIABLE_BUYERS) / usual)
     log_sales = np.log(sales + RELIABLE_BUYERS)
-    return odds + POPULARITY_SHARE * (log_sales - log_sales[sales > 0].mean()) * (sales > 0)
+    return log_liked + POPULARITY_SHARE * (log_sales - log_sales[sales > 0].mean()) * (sales > 0)

@@ -7,6 +7,7 @@ import numpy as np
 
 from models.arrays import Bools, Floats, Ints
 from models.recommender.network import cup_excess
+from models.recommender.settings import MIN_STYLES
 
 FITS = ("small", "fit", "large")
 """What a customer may say of how a garment runs. `Purchases.fit` indexes these."""
@@ -14,7 +15,7 @@ LIKED_RATING, DISLIKED_RATING = 4, 2
 """Stars out of five: at least the first is liked, and at most the second is disliked."""
 LUKEWARM_WEIGHT, DISLIKED_WEIGHT = 0.5, 0.1
 """How much a purchase counts beside a liked one. She still chose the garment, which is weak evidence."""
-MIN_CUSTOMERS, MIN_STYLES = 50, 10
+MIN_CUSTOMERS = 50
 """With fewer, the ten customers who are held out cannot tell any model from chance."""
 HELD_OUT, MAX_HELD_OUT = 0.2, 10_000
 """The share and the number of customers held out. That many give swap accuracy to within 0.01."""
@@ -77,13 +78,6 @@ class Purchases:
     @property
     def enough(self) -> bool:
         return self.counts[0] >= MIN_CUSTOMERS and self.counts[1] >= MIN_STYLES
-
-    def missing(self) -> str:
-        """What is needed and what there is, as a phrase for when there is not `enough`."""
-        return (
-            f"kept or liked purchases of at least {MIN_STYLES} styles by at least {MIN_CUSTOMERS} customers "
-            f"with a weight, bra size, usual size or girth (there are {self.counts[1]} and {self.counts[0]})"
-        )
 
     def split_by_customer(self, seed: int) -> tuple["Purchases", "Purchases"]:
         """The purchases to train on, and those of the customers who are held out."""

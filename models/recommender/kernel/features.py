@@ -36,10 +36,10 @@ def wear_features(catalogue: Catalogue, limit: int, without: Collection[str] = (
     if not garments.described and not catalogue.wears.nnz:
         return np.zeros((len(garments), 0), np.float32)
     bought = np.flatnonzero(np.isin(garments.style, catalogue.purchases.style))
-    landmarks = _one_of_each_style(garments, np.r_[catalogue.wears.indices, bought], limit)
+    landmarks = _one_of_each_product(garments, np.r_[catalogue.wears.indices, bought], limit)
     alike = _similarity(garments, landmarks, {k: w for k, w in WEAR_WEIGHTS.items() if k not in without})
     listed = _tfidf(garments.listed, landmarks, analyzer=str.split)
-    colourways = np.log(np.bincount(garments.style))[garments.style, None]
+    colourways = np.log(np.bincount(garments.product))[garments.product, None]
     as_many_colours = _gaussian(colourways, landmarks)
 
     def kernel(rows: slice) -> Floats:
@@ -62,10 +62,10 @@ def judged_features(catalogue: Catalogue, limit: int) -> Floats:
     return _features(_similarity(garments, landmarks, JUDGED_WEIGHTS), len(garments), landmarks)
 
 
-def _one_of_each_style(garments: Garments, preferred: Ints, limit: int) -> Ints:
+def _one_of_each_product(garments: Garments, preferred: Ints, limit: int) -> Ints:
     shuffled = sample_indices(np.ones(len(garments), bool), len(garments))
     order = shuffled[np.argsort(~np.isin(shuffled, preferred), kind="stable")]
-    return order[np.sort(np.unique(garments.style[order], return_index=True)[1])][:limit]
+    return order[np.sort(np.unique(garments.product[order], return_index=True)[1])][:limit]
 
 
 def _similarity(garments: Garments, landmarks: Ints, weights: dict[str, float]) -> Kernel:

@@ -84,7 +84,7 @@ def train_on_judgements(catalogue: Catalogue, features: Features, settings: Trai
 
 
 class _Training:
-    """The regression for one split. Its rows are styles, since a style's colourways share their wearers."""
+    """The regression for one split. Each row is a style as listed, since its colourways share wearers."""
 
     def __init__(self, catalogue: Catalogue, features: Features, split: Split, seed: int) -> None:
         self.catalogue, self.features, self.seed = catalogue, features, seed
@@ -96,7 +96,9 @@ class _Training:
         self.groups = Neighbourhoods.of(self.bodies, self.types, seed)
         self.is_type = self.groups.layer(1).blocks == 0
 
-        styles = indicator(np.where(wears.sum(0) > 0, catalogue.garments.style, -1), len(catalogue.garments))
+        styles = indicator(
+            np.where(wears.sum(0) > 0, catalogue.garments.product, -1), len(catalogue.garments)
+        )
         self.style_numbers = np.flatnonzero(styles.sum(1))
         styles = styles[self.style_numbers]
         self.style_mean = sparse.csr_array(styles / styles.sum(1)[:, None], dtype=np.float32)
@@ -146,7 +148,7 @@ class _Training:
             predictions[:, outputs] = self.features.wear @ weights
         residuals = np.zeros_like(predictions)
         residuals[self.style_numbers] = self.known * (self.targets - self.style_mean @ predictions)
-        predictions += RESIDUAL_SHARE * residuals[self.catalogue.garments.style]
+        predictions += RESIDUAL_SHARE * residuals[self.catalogue.garments.product]
         vectors = self._mixed(predictions, self.ratings, setting)
         vectors[:, self.is_type] += (indicator(self.types) @ self.wears > 0).mean(1)
         return vectors

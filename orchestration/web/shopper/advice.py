@@ -93,5 +93,5 @@ def advise(
     advice = Advice(shopper, body, served["category"], garments, served["synthetic"])
     if not advice.is_ranked_by_model:
         return advice
-    (reasons,) = ask(connection, HERE / "explain.sql", **question)
+    (reasons,) = ask(connection, HERE / "explain.sql", top=top, **question)
     return replace(advice, **reasons)

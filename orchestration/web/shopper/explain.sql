@@ -11,6 +11,6 @@ SELECT
         )
     ) AS warning
 FROM explain_body(
-    $height, $bust, $waist, $hips, $category, betas := $betas,
+    $height, $bust, $waist, $hips, $category, betas := $betas, shown := $top,
     weight := $weight, bra := $bra, usual_size := $usual_size, shape := $shape, girth_sd := $girth_sd
 )

@@ -63,8 +63,9 @@ def test_a_garment_with_no_buyers_is_learned_from_its_description(bought):
 
 
 def test_purchases_that_have_nothing_to_do_with_bodies_fail_the_check(bought, purchases):
-    shuffled = replace(purchases, style=np.random.default_rng(0).permutation(purchases.style))
-    assert not select(replace(bought, purchases=shuffled)).passed
+    """By design, about one shuffle in twenty passes by chance."""
+    shuffles = (np.random.default_rng(seed).permutation(purchases.style) for seed in range(5))
+    assert sum(select(replace(bought, purchases=replace(purchases, style=s))).passed for s in shuffles) <= 1
 
 
 def test_a_garment_that_everybody_buys_suits_those_who_keep_it(bought, purchases):
