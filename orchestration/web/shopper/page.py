@@ -23,9 +23,9 @@ def shopper_page(
     home: Home,
     advice: Advice,
     heat_maps: bool = True,
-    back_url: str | None = None,
+    form_fields: dict[str, str] | None = None,
 ) -> str:
-    """One self-contained page. Heat maps take seconds to draw, and `back_url` links to the form."""
+    """One self-contained page. Heat maps take seconds to draw. A button posts `form_fields` back."""
     settings = settings_or_defaults(home)
     ids = [garment["garment_id"] for garment in advice.garments]
     found = garment_photos(connection, ids)
@@ -51,5 +51,5 @@ def shopper_page(
         heat=None if weights is None else heat_of(home, settings, weights, first),
         data_uri=data_uri,
         wording=wording,
-        back_url=back_url,
+        form_fields=form_fields,
     )
