@@ -32,6 +32,7 @@ class RefreshResult:
     message: str | None
     figures: dict[str, int]
     error: Exception | None = None
+    purchases: int = 0  # in an accepted snapshot; the run reports it, but `crawl_runs` has no column for it
 
 
 def refresh(
@@ -92,7 +93,8 @@ def accept_or_refuse(
     history.records.save(proposal.records | {"counts": counts})
     _delete_unused(proposal.dropped_photos, history, context)
     message = f"A drop was accepted: {loss}." if loss else None
-    return RefreshResult("accepted", message, figures | proposal.changes), REJECTS.empty()
+    result = RefreshResult("accepted", message, figures | proposal.changes, purchases=len(snapshot.purchases))
+    return result, REJECTS.empty()
 
 
 def _tombstones_for(history: SourceHistory, context: SourceContext) -> Tombstones:

@@ -142,6 +142,7 @@ def _summary(result: RefreshResult) -> str:
     if result.status != "accepted":
         return f"{result.status}; the last good data stays"
     counts = {what: result.figures[what] for what in ("garments", "new", "changed", "gone")}
+    counts["purchases"] = result.purchases
     return ", ".join(["accepted", *(f"{count:,} {what}" for what, count in counts.items() if count)])
 
 

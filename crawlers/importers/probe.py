@@ -29,7 +29,7 @@ _NOT_SHOWN = ("description", "content_hash", "page", "row", "style")
 
 def is_table(target: str) -> bool:
     path = Path(without_sheet(Path(), target)[0])
-    return path.suffix.lower() in _SUFFIXES and path.is_file()
+    return path.name.lower().removesuffix(".gz").endswith(_SUFFIXES) and path.is_file()
 
 
 def setting_for(target: str, source: FilesSource, root: Path) -> str | None:

@@ -45,6 +45,7 @@ _RESTATED = re.compile(
 _ABOUT = re.compile(r"\b(?:approx(?:imately)?|about|around|ca|tall)\b\.?|[~\u2248]")
 _MAX_CHARACTERS = 100  # of one quantity, however it is spelled
 _CUPS = r"AA|DDD|DD|FF|GG|HH|JJ|[A-K]"
+_NAMES = {"in": "inches", "mm": "millimetres", "lb": "pounds", "st": "stones"}
 
 
 class UnitError(ValueError):
@@ -80,27 +81,35 @@ def parse_measurement(field: str, text: str, unit: str | None = None) -> float:
     A bare number is in `unit`, else in cm or kg, except that a height such as 1.68 is in metres.
     """
     if field == "weight":
-        return check_plausible(field, parse_weight(text, unit or "kg"))
+        return check_plausible(
+            field, parse_weight(text, unit or "kg"), is_in_default_unit=_is_metric(text, unit)
+        )
     if field == "height":
         text = re.sub(r"^([4-7])[- ](\d|1[01])$", r"\1'\2", plain(text))
         if unit is None and re.fullmatch(r"[12][.,]\d+|2", text):
             unit = "m"
-    return check_plausible(field, parse_length(text, unit or "cm"))
+    return check_plausible(field, parse_length(text, unit or "cm"), is_in_default_unit=_is_metric(text, unit))
 
 
-def check_plausible(field: str, value: float) -> float:
-    """Return the value (cm or kg) if an adult can have it, and else raise UnitError."""
+def _is_metric(text: str, unit: str | None) -> bool:
+    """Whether a quantity is written in cm or kg, or is taken to be."""
+    stated = next((term.lastgroup for term in _TERM.finditer(plain(text).lower())), None)
+    return (stated or unit) in (None, "cm", "kg")
+
+
+def check_plausible(field: str, value: float, *, is_in_default_unit: bool = True) -> float:
+    """Return the value (cm or kg) if an adult can have it, and else raise UnitError.
+
+    If the value was written in cm or kg, the error suggests a unit in which that number would be possible.
+    """
     low, high = PLAUSIBLE[field]
     if low <= value <= high:
         return value
     unit, others = ("kg", KG_PER) if field == "weight" else ("cm", CM_PER)
     meant = [other for other, factor in others.items() if low <= value * factor <= high]
-    meant = [other for other in meant if other in {"in", "mm", "lb", "st"}]
+    meant = [other for other in meant if other in _NAMES and is_in_default_unit]
     hint = f"; for {_NAMES[meant[0]]}, write {value:g}{meant[0]}" if meant else ""
     raise UnitError(f"{field} of {value:g} {unit} is not between {low:g} and {high:g} {unit}{hint}")
-
-
-_NAMES = {"in": "inches", "mm": "millimetres", "lb": "pounds", "st": "stones"}
 
 
 def parse_range(text: str, unit: str = "cm") -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """A Google Merchant feed, as RSS, Atom or delimited text. Each item is one variant of its `item_group_id`."""
 
+import html
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,6 +21,7 @@ from crawlers.importers.tables.file_table import FileTable, Row
 from crawlers.importers.tables.prices import price_reader
 from crawlers.parsing.options import variant_of
 from crawlers.parsing.pages.product import Product, Rules
+from crawlers.parsing.vocabulary import Vocabulary
 
 _NAMES = """
 id item_group_id item_group_title title link image_link additional_image_link price sale_price
@@ -68,7 +70,7 @@ def _read(table: FileTable, rules: Rules) -> Iterator[Entry]:
             shown += [(url, variants[-1].colour) for url in urls]
         product = Product(
             _product_link(cells.get("link", "")),
-            name=cells.get("item_group_title") or _name(own),
+            name=cells.get("item_group_title") or _name(own, rules.vocabulary),
             brand=cells.get("brand"),
             sections=sections_of(listed(cells.get("product_type"))),
             variants=variants,
@@ -95,14 +97,17 @@ def _sale_is_on(item: dict[str, str]) -> bool:
     return len(days) != 2 or days[0] <= date.today().isoformat() <= days[1]
 
 
-def _name(rows: list[Row]) -> str | None:
+def _name(rows: list[Row], vocabulary: Vocabulary) -> str | None:
     """The first item's title, without the colour and the size at its end: `Wrap Dress - Red / S`."""
     cells = rows[0].cells
     stated = "|".join(re.escape(cells[name]) for name in ("color", "size") if name in cells)
-    title = cells.get("title", "")
+    title = html.unescape(cells.get("title", ""))  # feeds often escape text that is already in CDATA
+    found = vocabulary.find(title, "sizes")
+    leads = ["in", *(title[each.start : each.end] for each in found if each.senses[0].meaning == "size")]
+    lead = "|".join(map(re.escape, leads))
     for _ in range(2 if stated else 0):
         title = re.sub(
-            rf"(?:[-–,/|( ]){{1,4}}(?:size:? |in )?(?:{stated})\)?$", "", title, flags=re.IGNORECASE
+            rf"(?:[-–,/|( ]){{1,4}}(?:(?:{lead})[:.]? )?(?:{stated})\)?$", "", title, flags=re.IGNORECASE
         )
     return title or None
 

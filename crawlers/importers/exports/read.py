@@ -17,20 +17,36 @@ from warehouse.records import Person, Photo, Size, Snapshot
 
 FORMATS = (SHOPIFY, WOOCOMMERCE, GOOGLE)
 
-# The numbers by which feeds may name Google's categories of clothing and accessories.
+# A feed may name a category by its number in Google's product taxonomy (taxonomy-with-ids.en-US.txt).
 _GOOGLE_CATEGORIES = {
     "2271": "Dresses",
     "212": "Shirts & Tops",
     "204": "Pants",
     "207": "Shorts",
     "1581": "Skirts",
+    "6229": "Knee-Length Skirts",
+    "6228": "Long Skirts",
+    "2331": "Mini Skirts",
     "5344": "Skorts",
+    "5329": "Wedding Dresses",
+    "5330": "Bridal Party Dresses",
     "203": "Outerwear",
     "5598": "Coats & Jackets",
     "1831": "Vests",
     "5250": "Jumpsuits & Rompers",
     "7132": "Overalls",
     "182": "Baby & Toddler Clothing",
+    "5408": "Baby & Toddler Bottoms",
+    "5424": "Baby & Toddler Dresses",
+    "5425": "Baby & Toddler Outerwear",
+    "5622": "Baby & Toddler Outfits",
+    "5410": "Baby & Toddler Tops",
+    "5411": "Baby One-Pieces",
+    "2580": "Pajamas",
+    "2302": "Sleepwear & Loungewear > Robes",
+    "1772": "Lingerie",
+    "1578": "Shapewear",
+    "2745": "Underwear & Socks > Undershirts",
     "211": "Swimwear",
     "208": "Sleepwear & Loungewear",
     "213": "Underwear & Socks",

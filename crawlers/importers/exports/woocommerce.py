@@ -1,4 +1,4 @@
-"""WooCommerce's product CSV. Its headings are in the shop's language: English, German, French or Spanish.
+"""WooCommerce's product CSV, headed in English, German, French, Spanish, Italian or Dutch.
 
 A `variable` row describes a product, and the `variation` rows name it as their parent, by its SKU or as
 `id:12`. A `simple` row is a product on its own.
@@ -22,38 +22,41 @@ from crawlers.parsing.units import UnitError
 
 _ATTRIBUTES = range(1, 21)
 _MOST_VARIANTS = 2048  # from one row, so that many long attributes cannot multiply without end
-_COLUMNS = {
-    "id": (),
-    "type": ("typ", "tipo"),
-    "sku": ("artikelnummer", "ugs"),
-    "name": ("nom", "nombre"),
-    "published": ("veröffentlicht", "publié", "publicado"),
-    "short_description": ("kurzbeschreibung", "description courte", "descripción corta"),
-    "description": ("beschreibung", "descripción"),
-    "sale_starts": ("date sale price starts", "datum, an dem angebotspreis beginnt"),
-    "sale_ends": ("date sale price ends", "datum, an dem angebotspreis endet"),
-    "in_stock": ("vorrätig", "en stock", "en inventario", "existencias"),
-    "sale_price": ("angebotspreis", "tarif promo", "precio rebajado"),
-    "regular_price": ("regulärer preis", "tarif régulier", "precio normal"),
-    "categories": ("kategorien", "catégories", "categorías"),
-    "tags": ("schlagwörter", "étiquettes", "etiquetas"),
-    "brands": ("marken", "marques", "marcas"),
-    "images": ("bilder", "imágenes"),
-    "parent": ("übergeordnetes produkt", "superior"),
-    "external_url": ("externe url", "url externe", "url externa"),
+# Each column's other headings. WooCommerce has reworded some of them between versions.
+_HEADINGS = {
+    "id": "",
+    "type": "typ; tipo",
+    "sku": "artikelnummer; ugs",
+    "name": "nom; nombre; nome; naam",
+    "published": "veröffentlicht; publié; publicado; pubblicato; gepubliceerd",
+    "short_description": "kurzbeschreibung; description courte; descripción corta; breve descrizione; "
+    "korte beschrijving; korte omschrijving",
+    "description": "beschreibung; descripción; descrizione; beschrijving",
+    "sale_starts": "date sale price starts; datum, an dem angebotspreis beginnt; date de début de promo; "
+    "día en que empieza el precio rebajado; data di partenza del prezzo in saldo; startdatum actieprijs",
+    "sale_ends": "date sale price ends; datum, an dem angebotspreis endet; date de fin de promo; "
+    "día en que termina el precio rebajado; data in cui termina l'offerta; einddatum actieprijs",
+    "in_stock": "vorrätig; en stock; en inventario; existencias; op voorraad",
+    "sale_price": "angebotspreis; tarif promo; precio rebajado; prezzo in offerta; actieprijs",
+    "regular_price": "regulärer preis; tarif régulier; precio normal; prezzo di listino; reguliere prijs",
+    "categories": "kategorien; catégories; categorías; categorie; categorieën",
+    "tags": "schlagwörter; étiquettes; etiquetas; tag",
+    "brands": "marken; marques; marcas; marchi; merken",
+    "images": "bilder; imágenes; immagine; afbeeldingen",
+    "parent": "übergeordnetes produkt; superior; principal; genitore; hoofd",
+    "external_url": "externe url; url externe; url externa; url esterno",
     **{
-        f"attribute_{n}_name": (f"attribut {n} name", f"nom de l'attribut {n}", f"nombre del atributo {n}")
+        f"attribute_{n}_name": f"attribut {n} name; nom de l'attribut {n}; nombre del atributo {n}; "
+        f"nome dell'attributo {n}; naam eigenschap {n}"
         for n in _ATTRIBUTES
     },
     **{
-        f"attribute_{n}_values": (
-            f"attribut {n} werte",
-            f"valeurs de l'attribut {n}",
-            f"valores del atributo {n}",
-        )
+        f"attribute_{n}_values": f"attribut {n} werte; valeurs de l'attribut {n}; valores del atributo {n}; "
+        f"valore dell'attributo {n}; waarde eigenschap {n}"
         for n in _ATTRIBUTES
     },
 }
+_COLUMNS = {name: others.split("; ") if others else [] for name, others in _HEADINGS.items()}
 
 
 def _read(table: FileTable, rules: Rules) -> Iterator[Entry]:
@@ -121,7 +124,10 @@ def _variants(options: dict[str, list[str]], rules: Rules, reject: Callable[[str
     choices = []
     for name, values in options.items():
         try:
-            if variant_of({name: values[0]}, rules.vocabulary) != Variant():
+            alone = variant_of({name: values[0]}, rules.vocabulary)
+            # An inside leg has an effect only beside a waist.
+            with_waist = variant_of({"size": "28", name: values[0]}, rules.vocabulary)
+            if alone != Variant() or with_waist.size != "28":
                 choices.append([(name, size_text(value)) for value in values])
         except UnitError as error:
             reject(str(error))

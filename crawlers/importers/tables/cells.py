@@ -19,10 +19,14 @@ _YES_OR_NO = dict.fromkeys(_YES.split(", "), True) | dict.fromkeys(_NO.split(", 
 _COUNT = re.compile(r"[>+]? ?(-?\d[\d.,' ]*)\+?(?: ?(?:left|pcs|units?|in stock|available))?")  # -2, 3 left
 _NEGATED = re.compile(r"\b(?:not|no|none|nil|never)\b")
 _WITHDRAWN = ("draft", "archived", "inactive", "hidden", "disabled", "deleted")
-_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_MONTH = (  # the start of a month's name, in the languages of the vocabulary
+    r"(?:jan|ene|gen|f[eé][bv]|m[aä]r|mr[tz]|a[bpv]r|ma[giy]|mei|ju[iln]|giu|lug|aug|ago|ao[uû]|se[pt]"
+    r"|o[cktu]t|nov|d[eéi][cz])[^\W\d]*\.?"
+)
 # What a spreadsheet makes of the size 8-10: 2026-10-08, 08/10/2026, 8-Oct, Oct-08, or the day count 46303.
 _DATE_FOR_SIZE = re.compile(
-    rf"\d{{4}}-\d\d-\d\d.*|\d\d?[-/.]\d\d?[-/.]\d{{4}}.*|\d\d?[-. ]+{_MONTH}(?:[- ]\d+)?"
+    rf"\d{{4}}-\d\d-\d\d.*|\d\d?[-/.]\d\d?[-/.]\d{{4}}.*|\d\d?[-./ ]+{_MONTH}(?:[- ]\d+)?"
+    r"|(?:0?\d|1[0-8])[/.](?:0?\d|1[0-8])[/.](?:2[4-9]|3\d)"  # 10/12/26, but not the sizes 10/12/14
     rf"|{_MONTH}[- ]\d+|[34]\d{{4}}",
     re.IGNORECASE,
 )

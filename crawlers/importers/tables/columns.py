@@ -3,16 +3,28 @@
 from crawlers.importers.tables.headings import Columns
 
 _GARMENT_KEY = ("garment id", "sku", "product id", "product", "item id", "handle")
-_CUSTOMER_KEY = ("customer id", "customer", "user id", "client id", "customer email", "email")
+
+
+def _headings(listed: str) -> tuple[str, ...]:
+    return tuple(listed.split(", "))
+
+
+_CUSTOMER_KEY = _headings(
+    "customer id, customer, user id, client id, customer email, email, billing email, email (billing)"
+)
 _PERSON_KEY = ("person id", "body id", "model", *_CUSTOMER_KEY)
 _STOCK: Columns = {
-    "in_stock": ("available", "availability", "stock status", "stock", "inventory", "inventory quantity"),
+    "in_stock": _headings(
+        "available, availability, stock status, stock, inventory, inventory quantity, is in stock, "
+        "stock level, stock quantity, stock qty, inventory qty, quantity available, qty available, on hand, "
+        "quantity on hand, qty on hand, stock on hand, bestand, lagerbestand, existencias, voorraad, estoque"
+    ),
     "sold_out": ("out of stock", "discontinued"),
     "status": (),
 }
 
 BODY: Columns = {
-    "height": ("stature",),
+    "height": ("stature", "feet", "ft"),
     "bust": ("chest",),
     "waist": (),
     "navel": (),
@@ -21,14 +33,22 @@ BODY: Columns = {
     "bra": ("bra size", "bust size"),
     "shape": ("body shape", "body type"),
     "usual_size": ("normal size", "dress size", "usually wears"),
-    "age": (),
-    "born": ("date of birth", "birth date", "birthday", "dob", "birth year", "year of birth"),
-    "sex": ("gender",),
+    # These three keep minors and men out, so they are known in every language of the vocabulary.
+    "age": _headings(
+        "age (years), age (yrs), age in years, customer age, age range, age band, "
+        "alter, âge, edad, età, leeftijd, idade"
+    ),
+    "born": _headings(
+        "date of birth, birth date, birthday, dob, birth year, year of birth, geburtsdatum, geburtsjahr, "
+        "date de naissance, fecha de nacimiento, data di nascita, geboortedatum, data de nascimento"
+    ),
+    "sex": _headings("gender, customer gender, geschlecht, sexe, sexo, sesso, geslacht"),
 }
 PEOPLE: Columns = {
     "person": ("person id", "id", "model", "name", *_CUSTOMER_KEY),
     "name": ("full name",),
     **BODY,
+    "age": (*BODY["age"], "age group"),  # in an order, that heading may describe the garment
 }
 
 _PRODUCT: Columns = {

@@ -1,14 +1,15 @@
 """What shops record of a purchase: a verdict on its fit, a rating, and whether and why it came back."""
 
 import re
-import unicodedata
 from collections import Counter
 from contextlib import suppress
 
 from crawlers.importers.tables.cells import keyword, yes_or_no
 from crawlers.importers.tables.dates import parse_date
 from crawlers.importers.tables.file_table import FileTable
+from crawlers.importers.tables.headings import words
 from crawlers.parsing.units import UnitError
+from crawlers.parsing.vocabulary import fold
 from warehouse.records import Fit, ReturnReason
 
 # The patterns are matched against lower-case words without accents, in seven languages.
@@ -19,15 +20,16 @@ _SMALL = (
 _LARGE = r"large|big|loose|baggy|roomy|wide|gross|weit|grande?|ample|anch[oa]|larg[oa]|groot|ruim|wijd"
 _RUNS = (
     r"too|runs?|ran|fits?|comes? up|size|sizing|zu|fallt|trop|taille|demasiado|muy|talla|troppo|veste|te"
-    r"|valt|muito"
+    r"|valt|muito|quedan?|quedo|fica|ficou"
 )
 _DEGREE = r"very|slightly|somewhat|quite|way|much|far|(?:a )?(?:bit|little)|etwas|sehr|un p[eo]\w*|iets"
 
 
-def _verdict_pattern(words: str, more: str, less: str, way: str) -> re.Pattern[str]:
+def _verdict_pattern(adjectives: str, more: str, less: str, way: str) -> re.Pattern[str]:
     """For small: `small`, `runs a little small`, `smaller than expected`, `size up`, `a larger size`."""
     return re.compile(
-        rf"^(?:(?:{_DEGREE}) )?(?:{words})(?: fit)?$|\b(?:{_RUNS}) (?:(?:{_DEGREE}) )?(?:{words})\b"
+        rf"^(?:(?:{_DEGREE}) )?(?:{adjectives})(?: fit)?$"
+        rf"|\b(?:{_RUNS}) (?:(?:{_DEGREE}) )?(?:{adjectives})\b"
         rf"|\b(?:{more}) than\b|\bsized? {way}\b|\b(?:{less}) size\b"
     )
 
@@ -36,7 +38,7 @@ _VERDICTS: dict[Fit, re.Pattern[str]] = {
     "small": _verdict_pattern(_SMALL, "smaller|tighter", "larger|bigger", "up"),
     "large": _verdict_pattern(_LARGE, "larger|bigger|looser", "smaller", "down"),
 }
-_FITS = re.compile(
+_FITS = re.compile(  # "true to size", "fits well", "passt genau"
     r"(?:(?:runs|fits?) )?(?:true(?: to size)?|tts|just right|as expected|perfect(?:ly)?|great|good|well"
     r"|fine|ok|right|normal|regular)(?: fit| size)?|fits?|passt(?: genau| gut)?|passend|genau richtig"
     r"|taille (?:bien|normalement)|parfaite?|perfect[oa]|talla correcta|perfett[oa]|giust[oa]|past(?: goed)?"
@@ -44,10 +46,18 @@ _FITS = re.compile(
 )
 _NEGATION = re.compile(r"\b(?:not|no|never|\w+n t|nicht|kein\w*|pas|non|niet|nao)\b")
 _KEPT = re.compile(r"kept|keep|(?:not|no|never) (?:return|refund)\w*|delivered|fulfilled|paid|sold|behalten")
-_RETURNED = re.compile(
-    r"(?:return|refund|exchang|retour|rembours|devuelt|devol|res[oa]\b|erstattet|umtausch)\w*"
-    r"(?: requested| received| approved| completed?)?"
+_RETURNED = re.compile(  # "refunded", "returned to warehouse", "retourniert"
+    r"(?:wc |fully |item |order )?(?:return|refund|exchang|retour|rembours|reembols|rimbors|devuelt|devol"
+    r"|res[oa]\b|(?:zu)?(?:ruck)?erstattet|zuruckge|umtausch|terugbetaald|geretourneerd)\w*"
+    r"(?: requested| received| approved| accepted| processed| completed?| in transit| (?:to|by|for) .*)?"
 )
+# "cancelled by customer", WooCommerce's "wc-cancelled", "annulée"
+_CANCELLED = re.compile(
+    r"(?:wc |order |payment )?(?:cancel|void|failed|expired|declined|storn|abgebrochen|fehlgeschlagen|annul"
+    r"|anulad|geannuleerd|echou|fallid|fallit|mislukt)\w*(?: (?:by|at|before) .*)?"
+)
+_PARTLY_REFUNDED = re.compile(r"(?:wc )?part(?:ial|ially|ly) (?:refund|return)\w*")  # "partially_refunded"
+_AMOUNT = re.compile(r"[-−(]?[$€£]? ?-?\d[\d.,]* ?[$€£]?\)?")  # of a refund: "-59.00", "$0.00"
 _NO_REASON = ("none", "kept", "not returned", "no return", "no")
 _RATING = re.compile(
     r"(\d+(?:[.,]\d+)?) ?(?:(?:/|out of|of) ?([1-9]\d{0,2}))? ?(%)?(?:stars?|★|\*)?"
@@ -71,7 +81,9 @@ def parse_return_reason(text: str) -> ReturnReason | None:
 
 
 def parse_returned(text: str) -> bool:
-    """Whether a purchase came back, from a yes or no, a count, a status or the date of its return."""
+    """Whether a purchase came back, from a yes or no, a count or an amount, a status or the return's date."""
+    if _AMOUNT.fullmatch(text):
+        return bool(re.search("[1-9]", text))
     if (stated := yes_or_no(text)) is not None:
         return stated
     if _KEPT.fullmatch(said := _words(text)):
@@ -83,6 +95,14 @@ def parse_returned(text: str) -> bool:
 
 def says_returned(status: str) -> bool:
     return bool(_RETURNED.fullmatch(_words(status)))
+
+
+def says_cancelled(status: str) -> bool:
+    return bool(_CANCELLED.fullmatch(_words(status)))
+
+
+def says_partly_refunded(status: str) -> bool:
+    return bool(_PARTLY_REFUNDED.fullmatch(_words(status)))
 
 
 def read_ratings(table: FileTable) -> list[float | None]:
@@ -119,8 +139,4 @@ def _verdict(said: str) -> Fit | None:
 
 def _words(text: str) -> str:
     """`SIZE_TOO_SMALL` is `size too small`, `tooBig` is `too big`, and `Zu groß` is `zu gross`."""
-    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
-    letters = "".join(
-        each for each in unicodedata.normalize("NFKD", apart) if not unicodedata.combining(each)
-    )
-    return " ".join(re.findall(r"[^\W_]+", letters))
+    return fold(words(text))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
+from operator import not_
 from typing import Self, TypeVar
 
 from crawlers.parsing.units import UnitError
@@ -95,10 +96,14 @@ class FileTable:
 
     def requiring(self, name: str) -> Self:
         """The rows that have this cell. The others are rejected."""
-        for index, cell in enumerate(self.column(name)):
-            if cell is None:
-                self.reject(index, name, f"the row has no `{name}`")
-        return self.where(self.column(name))
+        return self.without((not cell for cell in self.column(name)), f"the row has no `{name}`", name)
+
+    def without(self, rejected: Iterable[object], reason: str, name: str | None = None) -> Self:
+        """The rows for which `rejected` is false. The others are rejected, with their `name` cell."""
+        mask = list(rejected)
+        for index in compress(range(len(mask)), mask):
+            self.reject(index, name, reason)
+        return self.where(map(not_, mask))
 
     def refusal(self, name: str, problem: str, *headings: str) -> UserError:
         """The error for a column that would be misread throughout. `headings` would settle what it holds."""

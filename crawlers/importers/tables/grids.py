@@ -1,9 +1,11 @@
-"""A CSV, Excel or Parquet file, or an XML feed, as rows of text."""
+"""A CSV, Excel or Parquet file, or an XML feed, as rows of text. CSV and XML may be gzipped."""
 
 import csv
+import gzip
 import io
 import math
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time
@@ -24,6 +26,7 @@ from warehouse.errors import UserError
 HEADER_ROWS = 30
 _SEPARATORS = ",;\t|"
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+_GZIP = b"\x1f\x8b"
 _SPARE_CHARACTERS = 2**17
 _FEED = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE rss|rss|feed)")
 
@@ -59,9 +62,10 @@ def grids(path: Path, limits: Limits) -> list[Grid]:
         return _sheets(path)
     if magic == _PARQUET:
         return [_parquet(path)]
-    from charset_normalizer import from_path
+    from charset_normalizer import from_bytes
 
-    readings = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    contents = _gunzipped(path, limits) if magic.startswith(_GZIP) else path.read_bytes()
+    readings = from_bytes(contents, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
     # Valid UTF-8 is UTF-8, though a little Chinese in it may look more like English as cp1252.
     text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if text is None:
@@ -69,6 +73,20 @@ def grids(path: Path, limits: Limits) -> list[Grid]:
     if _FEED.match(str(text)):
         return [_feed(path, str(text))]
     return [Grid(_split(str(text), separator), separator=separator) for separator in _SEPARATORS]
+
+
+def _gunzipped(path: Path, limits: Limits) -> bytes:
+    """The contents of a gzip file. The size is checked first, so one over the limit takes no memory."""
+    try:
+        with gzip.open(path) as file:
+            if file.seek(int(limits.archive_bytes) + 1) > limits.archive_bytes:
+                raise UserError(
+                    f"{path} unpacks to over the limit of {limits.archive_gb:g} GB. "
+                    "Raise `limits.archive_gb` if you trust it."
+                )
+        return gzip.decompress(path.read_bytes())
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise UserError(f"{path} is not a complete gzip file ({error}). Fetch or save it again.") from None
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:

@@ -12,6 +12,7 @@ Columns = Mapping[str, Sequence[str]]  # each column's name, and its other headi
 
 IGNORED = "none"  # in the setting `columns`, leaves a heading unread
 SMALLER_UNIT = {"ft": ("in", 12), "st": ("lb", 14)}  # with how many of it make the larger
+LARGER_UNIT = {"height": "ft", "weight": "st"}  # of the columns that may be given in two parts
 
 _CURRENCY = re.compile(r"^\W*(?i:price|cost)\W*_?(?:in )?([A-Za-z]{3}\b|[$€£])\W*$")  # Price (AUD)
 _DATE_ORDER = re.compile(r" (?:(dmy|dd? mm? y+)|mdy|mm? dd? y+)$")  # date dd mm yyyy
@@ -79,9 +80,10 @@ def match_columns(
         for place in rest:
             if headings[place].unit in (CM_PER.keys() | KG_PER.keys()) - set(found[name].values()):
                 found[name][place] = headings.pop(place).unit
-        # `Height (ft)`, and then just `Inches`.
-        smaller, _ = SMALLER_UNIT.get(found[name][first] or "", (None, 0))
+        # `Height (ft)` or `Height`, and then just `Inches`.
+        larger = found[name][first] or LARGER_UNIT.get(name, "")
+        smaller, _ = SMALLER_UNIT.get(larger, (None, 0))
         if smaller and first + 1 in headings and unit_named(headings[first + 1].stem) == smaller:
-            found[name][first + 1] = smaller
+            found[name] |= {first: larger, first + 1: smaller}
             del headings[first + 1]
     return found

@@ -7,14 +7,14 @@ from statistics import fmean, median
 
 from crawlers.importers.tables.cells import MIN_SAMPLE
 from crawlers.importers.tables.file_table import FileTable
-from crawlers.importers.tables.headings import SMALLER_UNIT
+from crawlers.importers.tables.headings import LARGER_UNIT, SMALLER_UNIT
 from crawlers.parsing.units import PLAUSIBLE, UnitError, parse_measurement
 
 _BARE = re.compile(r"\d+(?:[.,]\d+)?")
 # 5.10 and 5.10 ft; 10.12 and 10.12 st. The figures after the point may be inches or pounds.
 _DOTTED = {
-    "height": ("ft", re.compile(r"([4-7])(?:[.,](\d\d?))? ?(ft|feet|')?", re.IGNORECASE)),
-    "weight": ("st", re.compile(r"(\d\d?)(?:[.,](\d\d?))? ?(st|stones?)?", re.IGNORECASE)),
+    "height": re.compile(r"([4-7])(?:[.,](\d\d?))? ?(ft|feet|')?", re.IGNORECASE),
+    "weight": re.compile(r"(\d\d?)(?:[.,](\d\d?))? ?(st|stones?)?", re.IGNORECASE),
 }
 # A body is nearly a cylinder: kg = height * (mean of bust, waist and hips)^2 / this, with lengths in cm.
 _CM3_PER_KG = 21_000
@@ -56,7 +56,7 @@ def _parser(table: FileTable, name: str) -> Callable[[str], float]:
     parse = partial(parse_measurement, name, unit=unit and unit.split()[0])
     if name not in _DOTTED:
         return parse
-    larger, pattern = _DOTTED[name]
+    larger, pattern = LARGER_UNIT[name], _DOTTED[name]
     smaller, ratio = SMALLER_UNIT[larger]
     in_larger = (unit or "").startswith(larger) or (name == "height" and not unit)
     texts = table.distinct(name)
@@ -87,10 +87,10 @@ def _check_weights(table: FileTable, values: dict[str, list[float | None]]) -> N
     """Refuse bare weights that are pounds, and reject any weight that her girths rule out."""
     weights, heading = values["weight"], table.headings.get("weight")
     rows = zip(values["height"], weights, values["bust"], values["waist"], values["hips"], strict=True)
-    indices, wrong = [], []
+    body_mass_indices, wrong = [], []
     for index, (height, weight, bust, waist, hips) in enumerate(rows if heading else ()):
         if height and weight:
-            indices.append(weight / (height / 100) ** 2)
+            body_mass_indices.append(weight / (height / 100) ** 2)
         if height and weight and bust and waist and hips:
             ratio = weight / (height * fmean((bust, waist, hips)) ** 2 / _CM3_PER_KG)
             wrong += [index] * (max(ratio, 1 / ratio) > _WRONG_WEIGHT_RATIO)
@@ -98,7 +98,7 @@ def _check_weights(table: FileTable, values: dict[str, list[float | None]]) -> N
         in_inches = any(unit.startswith(("in", "ft")) for unit in table.units.values()) or any(
             re.search(r"\d ?(?:\"|'|in|ft)|^[4-7]\b", text) for text in table.distinct("height")[:100]
         )
-        too_heavy = 2 * len(wrong) > len(bare) or median(indices or [0]) > _HIGHEST_MEDIAN_BMI
+        too_heavy = 2 * len(wrong) > len(bare) or median(body_mass_indices or [0]) > _HIGHEST_MEDIAN_BMI
         if in_inches or too_heavy:
             why = "the lengths are in inches" if in_inches else "as kg it is too much for these bodies"
             raise table.refusal(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
@@ -13,11 +14,11 @@ from crawlers.importers.tables.cells import keyword, size_text
 from crawlers.importers.tables.dates import parse_date
 from crawlers.importers.tables.file_table import FileTable, last_stated
 from crawlers.importers.tables.measurements import read_measurements
-from crawlers.parsing.audience import audience_of
+from crawlers.parsing.ages import ADULT_YEARS
+from crawlers.parsing.audience import audience_in
 from crawlers.parsing.units import UnitError, parse_bra
 from warehouse.records import Person, Reject, model_key
 
-ADULT_AGE = 18
 _OLDEST = 110  # years; an age above this is a placeholder
 # 34, 34 years, 25-34, 65+, under 18, 18 months
 _AGE = re.compile(
@@ -33,7 +34,8 @@ def adult_women(table: FileTable, left_out: set[str]) -> FileTable:
     Somebody whose age is stated but cannot be read may be a minor, and is left out too. The reject
     holds only the row's number.
     """
-    checks = (("age", _age_problem), ("born", _birth_problem), ("sex", _sex_problem))
+    sex_problem = partial(_sex_problem, male=_words_for_a_man(table))
+    checks = (("age", _age_problem), ("born", _birth_problem), ("sex", sex_problem))
     keep = [True] * len(table.numbers)
     for name, check in checks:
         problems = table.parse(name, check) if name in table.cells else ()
@@ -98,9 +100,9 @@ def _age_problem(text: str) -> str | None:
     if keyword(text) in ("adult", "unknown", "prefer not to say"):
         return None
     if not found or not (_YEARS.fullmatch(rest := found["rest"] or "") or _RANGE.fullmatch(rest)):
-        return f"the age cannot be read, and nobody who may be under {ADULT_AGE} is stored"
-    is_minor = int(found["years"]) < ADULT_AGE + bool(found["below"])
-    return f"nobody under {ADULT_AGE} is stored" if is_minor else None
+        return f"the age cannot be read, and nobody who may be under {ADULT_YEARS} is stored"
+    is_minor = int(found["years"]) < ADULT_YEARS + bool(found["below"])
+    return f"nobody under {ADULT_YEARS} is stored" if is_minor else None
 
 
 def _exact_age(text: str) -> int | None:
@@ -130,6 +132,14 @@ def _age_from_birth(text: str) -> int:
     return relativedelta(today, born).years
 
 
-def _sex_problem(text: str) -> str | None:
-    is_man = keyword(text) == "m" or audience_of([text], "") == "men"
+def _words_for_a_man(table: FileTable) -> set[str]:
+    """M is male, except in a column of H and M, where it is the Spanish mujer or the Portuguese mulher."""
+    stated = set(map(keyword, table.distinct("sex")))
+    return {"h", "mr"} if "h" in stated and "f" not in stated else {"h", "mr", "m"}
+
+
+def _sex_problem(text: str, male: set[str]) -> str | None:
+    if (audience := audience_in(text)) == "children":
+        return _age_problem("0")
+    is_man = keyword(text) in male or audience == "men"
     return "the body model is of women, so men are left out" if is_man else None

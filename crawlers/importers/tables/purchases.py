@@ -16,8 +16,6 @@ from crawlers.parsing.units import UnitError
 from warehouse.errors import UserError
 from warehouse.records import Purchase, Size
 
-_CANCELLED = re.compile(r"cancell?ed|void(?:ed)?|failed|storniert")
-
 
 def prepare(table: FileTable) -> FileTable:
     """The rows that are purchases, from the oldest to the newest, so that later rows' values win."""
@@ -33,19 +31,14 @@ def prepare(table: FileTable) -> FileTable:
             lines = zip(table.column(name), table.column("name"), strict=True)
             table.cells[name] = [cell or (order and stated.get(order)) for cell, order in lines]
     table = table.requiring("person")
-    for index, cells in enumerate(zip(table.column("garment"), table.column("sku"), strict=True)):
-        if not any(cells):
-            table.reject(index, "garment", "the row has no `garment` or `sku`")
-    table = table.where(map(any, zip(table.column("garment"), table.column("sku"), strict=True)))
+    keys = zip(table.column("garment"), table.column("sku"), strict=True)
+    table = table.without((not any(each) for each in keys), "the row has no `garment` or `sku`", "garment")
     cancelled = zip(
         table.parse("cancelled", lambda text: yes_or_no(text) is not False),
-        table.parse("status", lambda text: bool(_CANCELLED.fullmatch(keyword(text)))),
+        table.parse("status", feedback.says_cancelled),
         strict=True,
     )
-    keep = [not any(each) for each in cancelled]
-    for index in (index for index, is_kept in enumerate(keep) if not is_kept):
-        table.reject(index, None, "the order was cancelled")
-    table = table.where(keep)
+    table = table.without(map(any, cancelled), "the order was cancelled")
     if "date" not in table.cells:
         return table
     dates = [day or date.min for day in read_dates(replace(table, rejects=[]), "date")]
@@ -96,10 +89,16 @@ def garment_columns(table: FileTable, rules: Rules) -> FileTable:
 def read_purchases(table: FileTable) -> list[Purchase]:
     """The purchases. One that may or may not have come back is left out, so that it never counts as kept."""
     returns, quantities = table.parse("returned", feedback.parse_returned), table.parse("quantity", _quantity)
+    names_returns = (
+        table.cells.keys() & {"returned", "return_reason"} or min(filter(None, quantities), default=0) < 0
+    )
     readable = zip(returns, table.column("returned"), quantities, table.column("quantity"), strict=True)
     table = table.where(
         (came is not None or not said) and (many or not count) for came, said, many, count in readable
     )
+    if not names_returns:
+        reason = "part of the order was refunded, and the file does not say which line"
+        table = table.without(table.parse("status", feedback.says_partly_refunded), reason)
     returns, quantities = table.parse("returned", feedback.parse_returned), table.parse("quantity", _quantity)
     reasons = table.parse("return_reason", feedback.parse_return_reason)
     refunds = table.parse("status", feedback.says_returned)

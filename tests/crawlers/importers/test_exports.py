@@ -1,4 +1,5 @@
 import csv
+import gzip
 import re
 
 import pytest
@@ -252,3 +253,41 @@ def test_a_real_shopify_export_keeps_its_womenswear_and_its_notes_on_sizes(runne
     worn = {wear.garment.partition("#")[0] for wear in snapshot.wears if wear.size}
     assert len(worn & noted) >= 0.97 * len(noted) > 300
     assert not {person.name for person in snapshot.people} & {"Matt", "Jacob", "Addis", "Spencer"}
+
+
+def test_a_gzipped_feed_is_read_unless_it_is_cut_short(runner):
+    packed = gzip.compress(ATOM.encode())
+    assert (
+        runner.read(products=runner.write("feed.xml.gz", packed)).garments
+        == runner.read(products=ATOM).garments
+    )
+    with pytest.raises(UserError, match="not a complete gzip file"):
+        runner.read(products=runner.write("feed.xml.gz", packed[:-20]))
+
+
+def test_a_feeds_title_loses_its_entities_and_its_size(runner):
+    text = 'id,title,link,price,size\n1,"Kleid Léa &amp; Co, Größe 38",https://a.test/1,9 EUR,38\n'
+    assert runner.read(products=text).garments[0].name == "Kleid Léa & Co"
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Type;UGS;Nom;Date de fin de promo;En stock ?;Tarif promo;Tarif régulier;Parent;"
+        "Nom de l’attribut 1;Valeur(s) de l’attribut 1 ;Nom de l’attribut 2;Valeur(s) de l’attribut 2 ",
+        "Tipo;SKU;Nombre;Día en que termina el precio rebajado;¿En inventario?;Precio rebajado;Precio normal;"
+        "Superior;Nombre del atributo 1;Valor(es) del atributo 1;Nombre del atributo 2;Valor(es) del atributo 2",
+        "Tipo;SKU;Nome;Data in cui termina l'offerta;In stock?;Prezzo in offerta;Prezzo di listino;Genitore;"
+        "Nome dell'attributo 1;Valore dell'attributo 1;Nome dell'attributo 2;Valore dell'attributo 2",
+        "Type;SKU;Naam;Einddatum actieprijs;Op voorraad?;Actieprijs;Reguliere prijs;Hoofd;"
+        "Naam eigenschap 1;Waarde eigenschap 1;Naam eigenschap 2;Waarde eigenschap 2",
+    ],
+)
+def test_a_translated_woocommerce_export_gives_leg_lengths_and_ignores_a_past_sale(runner, headings):
+    rows = """
+variable;J;Mom Jeans;;1;;;;Waist;26;Length;30, 32
+variation;J1;Mom Jeans;2020-02-01 23:59:59;1;39;59;J;Waist;26;Length;30
+variation;J2;Mom Jeans;;0;;59;J;Waist;26;Length;32"""
+    snapshot = runner.read(products=headings + rows)
+    assert [garment.price for garment in snapshot.garments] == [59]
+    assert [(size.size, size.in_stock) for size in snapshot.sizes] == [("W26 L30", True), ("W26 L32", False)]

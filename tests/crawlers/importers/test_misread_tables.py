@@ -230,3 +230,44 @@ def test_a_judge_who_saves_a_study_twice_counts_once(runner):
         runner.write(f"answers/{copy}.csv", header + "versatility,j2,t,specific,")
     votes = runner.read(garments=TOP, judgements="answers").judgements
     assert [(vote.judge, vote.answer) for vote in votes] == [("j1", "versatile"), ("j2", "specific")]
+
+
+@pytest.mark.parametrize("heading", ["Height;Inches", "Feet;Inches"])
+def test_a_column_of_inches_completes_the_height_before_it(runner, heading):
+    assert runner.read(people=column(heading, ["5;11"])).people[0].height_cm == 180.34
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        *((age, ["30", "15"]) for age in ("Age (years)", "Customer Age", "Alter", "Âge", "Edad", "Leeftijd")),
+        ("age_group", ["25-34", "13-17"]),
+        ("Geburtsdatum", ["1.2.1990", f"1.2.{datetime.date.today().year - 15}"]),
+        ("Geschlecht", ["w", "m"]),
+        ("Sexe", ["F", "H"]),
+        ("Sexo", ["M", "H"]),
+        ("gender", ["F", "Girl"]),
+    ],
+)
+def test_minors_and_men_are_left_out_under_any_usual_heading(runner, heading, cells):
+    people = runner.read(people=column(f"height;{heading}", [f"165;{cell}" for cell in cells])).people
+    assert [person.key for person in people] == ["k0"]
+
+
+@pytest.mark.parametrize("heading", ["Stock level", "Qty on hand", "Lagerbestand"])
+def test_a_count_of_stock_is_read_under_any_usual_heading(runner, heading):
+    garments = runner.read(garments=column(f"category;{heading}", ["top;0", "top;3"], "garment")).garments
+    assert [garment.in_stock for garment in garments] == [False, True]
+
+
+def test_a_size_saved_as_a_date_is_rejected_in_any_language(runner):
+    labels = ["10/12/26", "8-ago", "10-déc", "8/out", "10/12/14"]
+    sizes = runner.read(
+        garments=TOP, sizes="garment;size\n" + "".join(f"t;{each}\n" for each in labels)
+    ).sizes
+    assert [size.size for size in sizes] == ["10/12/14"]
+
+
+def test_a_weight_that_states_its_unit_is_not_told_to_use_another(runner):
+    (reject,) = runner.read(people=column("height;Weight (lb)", ["165;50"])).rejects
+    assert reject.reason == "weight of 22.68 kg is not between 30 and 300 kg"

@@ -251,3 +251,21 @@ def test_real_rentals_are_read_with_under_one_in_a_hundred_rejected(runner, data
     garments = {garment.key for garment in snapshot.garments}
     kept = sum(purchase.garment in garments for purchase in snapshot.purchases)
     assert kept - len(snapshot.rejects) > 0.99 * snapshot.input_tables[0].row_count
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "returned"),
+    [
+        ("status", ["wc-refunded", "Returned to warehouse", "Reembolsado", "Zurückerstattet"], [True] * 4),
+        ("status", ["wc-cancelled", "Annulée", "Cancelled by customer", "Geannuleerd", "expired"], []),
+        ("status", ["partially_refunded", "paid"], [None]),
+        ("Refunded", ["0.00", "-59.00", "59.00", "$0.00", "59,90 €"], [False, True, True, False, True]),
+    ],
+)
+def test_a_refunded_or_cancelled_order_never_counts_as_kept(runner, heading, cells, returned):
+    text = f"customer;garment;{heading}\n" + "".join(f"c{n};g;{cell}\n" for n, cell in enumerate(cells))
+    assert [each.returned for each in runner.read(purchases=text).purchases] == returned
+
+
+def test_a_refresh_counts_its_purchases(runner):
+    assert runner.refresh(purchases="customer,garment\na,g\nb,g\n").purchases == 2
