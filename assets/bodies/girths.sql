@@ -28,6 +28,6 @@ SELECT body_id, has_size, needs_mesh, pictured_betas,
     estimate.cup_inches
 FROM facts, dressform_shopper(
     coalesce(known_height, $median_height), known_bust, known_waist, known_hips, known_weight, facts.bra,
-    stated_shape, known_sd, usual_cm
+    stated_shape, known_sd, usual_cm, additions := 0
 ) AS estimate
 ORDER BY body_id

@@ -3,8 +3,9 @@
 -- least squares: with each one whitened to `slopes . ln girths = target + N(0, 1)`, the precision is the sum of
 -- slopes slopes', and the mean is its inverse times the sum of slopes target.
 -- A symmetric 3 x 3 matrix is six columns named by b, w and h, for bust, waist and hips.
+-- With `additions := 0`, no fact is tried for `most_useful`, which saves most of the work for many people.
 
-CREATE MACRO dressform_shopper(height, bust, waist, hips, weight, bra, shape, girth_sd, usual_girths) AS TABLE
+CREATE MACRO dressform_shopper(height, bust, waist, hips, weight, bra, shape, girth_sd, usual_girths, additions := 6) AS TABLE
 WITH arguments AS (
     SELECT height::DOUBLE AS tall, [bust::DOUBLE, waist::DOUBLE, hips::DOUBLE] AS stated, weight::DOUBLE AS kg,
         nullif(upper(trim(bra::VARCHAR)), '') AS bra_text, nullif(trim(shape::VARCHAR), '') AS shape_text,
@@ -88,7 +89,7 @@ scenarios AS (
         sum(bt ORDER BY fact) AS bt, sum(wt ORDER BY fact) AS wt, sum(ht ORDER BY fact) AS ht,
         bool_or(is_given) AS has_fact, bool_or(is_shape) AS has_shape,
         bool_or(is_given AND fact = addition) AS is_known
-    FROM facts, (SELECT unnest(['', 'weight', 'bra', 'usual_size', 'bust', 'waist', 'hips']) AS addition)
+    FROM facts, (SELECT unnest(['', 'weight', 'bra', 'usual_size', 'bust', 'waist', 'hips'][1:1 + additions]) AS addition)
     WHERE applies OR fact = addition
     GROUP BY addition
 ),
