@@ -7,10 +7,12 @@ import argparse
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -19,13 +21,18 @@ from assets.runtime.workers import Batch, ComputeSettings, Workers
 from benchmarks.body_silhouettes import GIRTHS, figures
 from benchmarks.harness import data_folder, print_rows
 from benchmarks.outfit_regions import HALVES, shows
+from models.arrays import Floats
 from models.body.estimate import estimate_body
 from models.body.fit.meshes import Picture, fit_meshes
 from models.body.model import load_model
 from models.body.settings import BodySettings
+from models.body.women import draw_women
 from models.images.decode import decode
 from models.images.landmarks import POSE_SIDE
 from models.images.pose import pose_finder
+from orchestration.demo.celebrities import draw_celebrities
+from orchestration.demo.pictures.posing import posed, shapes
+from orchestration.demo.pictures.studio import jpeg, person_picture
 
 HEIGHT_CM = 170.0
 
@@ -55,6 +62,21 @@ def bodies_on_hangers(files: Sequence[Path]) -> list[bool]:
     return fitted
 
 
+def rendered_errors(count: int = 60) -> tuple[Floats, Floats]:
+    """Errors and stated standard deviations (women, 3) in cm, for synthetic women in the demo's outfits."""
+    women, errors, sds = draw_women(count, np.random.default_rng(2)), [], []
+    drawn = draw_celebrities(count, 0, map(str, range(count + 1)), Random(0))
+    for at, celebrity in enumerate(each for each in drawn if each.outfits):
+        true = {name: round(women[name][at]) for name in ("height", *GIRTHS)}
+        person, random = replace(celebrity.person, **true), Random(at)
+        (figure,) = posed(shapes([person.measurements]), [random])
+        photo = jpeg(person_picture(figure, person, random.choice(celebrity.outfits).pieces, False, random))
+        if (body := estimate_body(photo, {"height": true["height"]}, BodySettings())).status == "ok":
+            errors.append(np.subtract(body.girths, [true[name] for name in GIRTHS]))
+            sds.append(body.girth_sd)
+    return np.array(errors), np.array(sds)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--half", choices=HALVES, help="by default, all the photos")
@@ -78,6 +100,9 @@ def main() -> None:
             )
     print(f"{coats.sum()} of {len(photos)} wear a coat. Girths are bust / waist / hips, in cm.\n")
     print_rows(["Method", "Photos", "Mean", "Moved by a mirror", "Coat wearers larger by"], rows)
+    errors, sds = np.abs(rendered_errors())
+    print(f"{len(errors)} synthetic women: mean error {figures(errors.mean(0), '.1f')} cm,")
+    print(f"with {figures((errors <= sds).mean(0), '.0%')} within one standard deviation.")
     hangers = bodies_on_hangers(sorted((data_folder() / "flat-garments").rglob("*.jpg")))
     print(f"{sum(hangers)} of {len(hangers)} photos of a garment alone get a body.")
 

@@ -1,7 +1,7 @@
-"""Deduplication of real photos and edited copies of them, beside imagededup's pHash.
+"""Deduplication of real photos and edited copies of them, beside imagededup's four hashes.
 
 Constants were chosen on the even-numbered photos. The odd-numbered ones are the result.
-imagededup needs torchvision, so it runs in an environment of its own, which --peer names.
+imagededup runs in an environment of its own, which --peer names.
 """
 
 import argparse
@@ -30,13 +30,19 @@ from models.images.duplicates.signature import sign_photos
 Pairs = set[tuple[str, str]]
 SETS = ("street-photos", "flat-garments")
 ROUNDS = 3
+HASHES = ("PHash", "DHash", "WHash", "AHash")
+MOST_DISTANCE = 20  # bits of 64: every hash's best threshold lies below this
 PEER = """
-import json, sys, time
-from imagededup.methods import PHash
+import json, sys, time, unittest.mock
+# Its CNN needs torchvision and a download from pytorch.org, and is not run.
+sys.modules["imagededup.methods.cnn"] = sys.modules["imagededup.utils.models"] = unittest.mock.Mock()
+import imagededup.methods
+method = getattr(imagededup.methods, sys.argv[2])(verbose=False)
 started = time.perf_counter()
-found = PHash(verbose=False).find_duplicates(image_dir=sys.argv[1])
-print(json.dumps([found, time.perf_counter() - started]))
+found = method.find_duplicates(image_dir=sys.argv[1], max_distance_threshold=int(sys.argv[3]), scores=True)
+print(json.dumps([found, time.perf_counter() - started], default=int))
 """
+DEFAULT_DISTANCE = 10
 
 
 def collection(photos: Sequence[Path], seed: int) -> Iterator[tuple[str, bytes]]:
@@ -71,10 +77,23 @@ def pairs_of(groups: dict[str, str]) -> Pairs:
     return {pair for names in members.values() for pair in combinations(names, 2)}
 
 
-def peer_pairs(python: str, folder: Path) -> tuple[Pairs, float]:
-    printed = subprocess.run([python, "-c", PEER, folder], capture_output=True, check=True).stdout
-    found, seconds = json.loads(printed)
-    return {(name, other) for name, others in found.items() for other in others if name < other}, seconds
+def peer_distances(
+    python: str, folder: Path, method: str, most: int
+) -> tuple[dict[tuple[str, str], int], float]:
+    """The Hamming distance of each pair within `most` bits, and the seconds that finding them took."""
+    printed = subprocess.run([python, "-c", PEER, folder, method, str(most)], capture_output=True, check=True)
+    found, seconds = json.loads(printed.stdout)
+    return {
+        (name, other): bits for name, others in found.items() for other, bits in others if name < other
+    }, seconds
+
+
+def at_best_threshold(distances: dict[tuple[str, str], int], true: Pairs) -> tuple[int, Pairs]:
+    """The threshold with the best F1 on these very files, which favours the peer, and its pairs."""
+    within = {
+        most: {pair for pair, bits in distances.items() if bits <= most} for most in range(MOST_DISTANCE + 1)
+    }
+    return max(within.items(), key=lambda item: len(item[1] & true) / (len(item[1]) + len(true)))
 
 
 def main() -> None:
@@ -95,9 +114,14 @@ def main() -> None:
             best, seconds = timed(partial(best_copies, files, workers))
             rounds.setdefault("Dressform", []).append((pairs_of(best), seconds))
             if options.peer:
-                rounds.setdefault("imagededup pHash", []).append(peer_pairs(options.peer, Path(name)))
+                distances, seconds = peer_distances(options.peer, Path(name), "PHash", DEFAULT_DISTANCE)
+                rounds.setdefault("imagededup's PHash, default", []).append((set(distances), seconds))
+        true = pairs_of({name: name.partition("~")[0] for name in best})
+        for method in HASHES if options.peer else ():
+            distances, seconds = peer_distances(options.peer, Path(name), method, MOST_DISTANCE)
+            most, found = at_best_threshold(distances, true)
+            rounds[f"{method}, best threshold ({most})"] = [(found, seconds)]
 
-    true = pairs_of({name: name.partition("~")[0] for name in best})
     rows = []
     for method, results in rounds.items():
         found, rate = results[0][0], len(files) / statistics.median(seconds for _, seconds in results)

@@ -1,12 +1,13 @@
-"""ResNet-50's features from files, beside a plain transformers loop. Both sides have every core.
+"""ResNet-50's features from files, beside a plain transformers loop. Each side has every core.
 
+The same float network in Dressform's workers shows what decoding in parallel gives without 8-bit integers.
 The 8-bit network was calibrated on every third flat garment, and those are left out.
 """
 
-import statistics
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
+from functools import cache, partial
+from io import BytesIO
 from itertools import chain
 from pathlib import Path
 
@@ -17,12 +18,12 @@ from PIL import Image
 from transformers import ConvNextImageProcessorPil, ResNetModel
 
 from assets.photos.features import feature_work
-from assets.runtime.workers import ComputeSettings, Workers
+from assets.runtime.workers import Batch, BatchFunction, ComputeSettings, Workers
 from benchmarks.harness import data_folder, print_rows, timed
 from models.images.resnet.calibrate import USED
 from models.images.weights import RESNET
 
-ROUNDS, BATCH = 3, 16
+ROUNDS, BATCH = 2, 8
 
 
 class PlainLoop:
@@ -33,17 +34,24 @@ class PlainLoop:
         self.model = ResNetModel.from_pretrained(RESNET.repository, revision=RESNET.revision).eval()
 
     @torch.no_grad()
-    def __call__(self, files: Sequence[Path]) -> NDArray[np.float32]:
+    def __call__(self, files: Sequence[Path | BytesIO]) -> NDArray[np.float32]:
         inputs = (self.processor(Image.open(file).convert("RGB"), return_tensors="pt") for file in files)
         return torch.cat([self.model(**each).pooler_output.flatten(1) for each in inputs]).numpy()
 
 
-def pooled(files: Sequence[Path], workers: Workers) -> NDArray[np.float32]:
+plain_loop = cache(PlainLoop)
+
+
+def in_floats(rows: Batch) -> Batch:
+    return [{"features": features} for features in plain_loop()([BytesIO(row["photo"]) for row in rows])]
+
+
+def pooled(files: Sequence[Path], workers: Workers, function: BatchFunction) -> NDArray[np.float32]:
     batches = (
         [{"photo": file.read_bytes()} for file in files[at : at + BATCH]]
         for at in range(0, len(files), BATCH)
     )
-    rows = chain.from_iterable(workers.map(feature_work(None, "cpu"), batches))
+    rows = chain.from_iterable(workers.map(function, batches))
     return np.stack([row["features"] for row in rows])
 
 
@@ -58,20 +66,26 @@ def unseen_photos(data: Path) -> dict[str, list[Path]]:
 
 
 def main() -> None:
-    plain, rows = PlainLoop(), []
+    files = [file for files in unseen_photos(data_folder()).values() for file in files[::2]]
     with closing(Workers(ComputeSettings(), "cpu")) as workers:
-        for name, files in unseen_photos(data_folder()).items():
-            sides = plain, partial(pooled, workers=workers)
-            for side in sides:
-                side(files[: 4 * BATCH])
-            rounds = [[timed(partial(side, files)) for side in sides] for _ in range(ROUNDS)]
-            theirs, ours = (len(files) / statistics.median(each[at][1] for each in rounds) for at in (0, 1))
-            alike = cosines(rounds[0][0][0], rounds[0][1][0])
-            rates = f"{theirs:.1f}", f"{ours:.1f}", f"{ours / theirs:.1f}"
-            rows.append([f"{len(files)} {name}", *rates, f"{alike.min():.4f}", f"{alike.mean():.4f}"])
-    print_rows(
-        ["Photos", "transformers, a second", "Dressform", "Ratio", "Least cosine", "Mean cosine"], rows
-    )
+        sides = {
+            "A plain transformers loop": partial(plain_loop()),
+            "The same in parallel workers": partial(pooled, workers=workers, function=in_floats),
+            "Dressform: parallel workers, 8-bit": partial(
+                pooled, workers=workers, function=feature_work(None, "cpu")
+            ),
+        }
+        for side in sides.values():
+            side(files[: 4 * BATCH])
+        rounds = [[timed(partial(side, files)) for side in sides.values()] for _ in range(ROUNDS)]
+    rates = len(files) / np.median([[seconds for _, seconds in each] for each in rounds], axis=0)
+    rows = []
+    for name, rate, (features, _) in zip(sides, rates, rounds[0], strict=True):
+        alike = cosines(features, rounds[0][0][0])
+        rows.append(
+            [name, f"{rate:.1f}", f"{rate / rates[0]:.1f}", f"{alike.min():.4f}", f"{alike.mean():.4f}"]
+        )
+    print_rows([f"{len(files)} photos", "Photos a second", "Speed-up", "Least cosine", "Mean cosine"], rows)
 
 
 if __name__ == "__main__":
