@@ -16,7 +16,7 @@ from models.images.weights import SIGLIP
 from warehouse.sql import query
 from warehouse.tables.images import OUTFIT_REGIONS, OUTFIT_REJECTS
 
-VERSION = 2
+VERSION = 3
 LEAST_USABLE = 0.25  # of the photos: searches are noisy, but fewer suggests wrong names or categories
 SQL = Path(__file__).parent
 

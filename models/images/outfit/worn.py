@@ -13,7 +13,7 @@ from models.images.outfit.phrases import CATEGORIES, outfit_odds
 from models.images.outfit.siglip import Siglip
 from models.images.outfit.superpixels import find_superpixels
 
-PERSON_GRID = (13, 13)  # SigLIP's patches: a seventh faster than its own 14 x 14, and as accurate here
+PERSON_GRID = (12, 12)  # SigLIP's patches: a third faster than its own 14 x 14. Fewer lose accuracy
 MARGINS = (0.05, 0.02)  # round the person, as shares of her width and height
 EVEN_ODDS = {"dress": -4, "outerwear": 3, "pants": 1, "skirt": -2, "top": -1.5}
 """The raw score at which a category is as likely worn as not. It corrects SigLIP's bias to some words."""

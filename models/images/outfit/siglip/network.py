@@ -1,7 +1,7 @@
 """SigLIP's image tower. Its attention pooling takes a mask, so that one pass embeds any number of regions."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -67,20 +67,25 @@ class Siglip:
 
         A region that covers every patch alike gives SigLIP's ordinary embedding.
         """
-        weights, biases = (
-            self._weights[f"head.attention.in_proj_{part}"].chunk(3) for part in ("weight", "bias")
-        )
-        query, keys, values = (
-            functional.linear(x, weight, bias).view(-1, HEADS, WIDTH // HEADS).transpose(0, 1)
-            for x, weight, bias in zip(
-                (self._weights["head.probe"], tokens, tokens), weights, biases, strict=True
-            )
-        )
-        attention = query @ keys.mT / keys.shape[-1] ** 0.5 + torch.log(tokens.new_tensor(regions) + 1e-20)
-        pooled = (attention.softmax(-1) @ values).transpose(0, 1).flatten(1)
+        logits, values = self._pooling
+        attention = (tokens @ logits).T[:, None] + torch.log(tokens.new_tensor(regions) + 1e-20)
+        by_head = functional.linear(tokens.to(self._dtype), *values).unflatten(1, (HEADS, -1)).transpose(0, 1)
+        pooled = (attention.softmax(-1) @ by_head.float()).transpose(0, 1).flatten(1)
         x = self._linear("head.attention.out_proj", pooled.to(self._dtype)).float()
         x = x + self._perceptron("head", self._norm("head.layernorm", x).to(self._dtype))
         return functional.normalize(x).cpu().numpy()
+
+    @cached_property
+    def _pooling(self) -> tuple[Tensor, tuple[Tensor, Tensor]]:
+        """The map (768, heads) from a token to its attention logits, and the values' weight and bias.
+
+        The pooling has one fixed query, which is folded into the keys' weights. Softmax cancels their bias.
+        """
+        query, key, value = self._weights["head.attention.in_proj_weight"].chunk(3)
+        query_bias, _, value_bias = self._weights["head.attention.in_proj_bias"].chunk(3)
+        probe = functional.linear(self._weights["head.probe"], query, query_bias).view(HEADS, 1, -1)
+        logits = (probe @ key.view(HEADS, -1, WIDTH))[:, 0].T / probe.shape[-1] ** 0.5
+        return logits, (value.to(self._dtype), value_bias.to(self._dtype))
 
     def _float_layers(self, x: Tensor) -> Tensor:
         x = x.to(self._dtype).contiguous()
