@@ -51,7 +51,7 @@ class Siglip:
         it.
         """
         size = grid[1] * PATCH, grid[0] * PATCH
-        resized = np.stack(
+        resized = np.array(
             [Image.fromarray(each).resize(size, Image.Resampling.BICUBIC) for each in pictures]
         )
         x = (torch.from_numpy(resized).to(self._device).permute(0, 3, 1, 2) / 127.5 - 1).to(self._dtype)
