@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -11,7 +10,7 @@ from assets.runtime.arrow_arrays import index_of
 from assets.sizing.inputs import SizeInputs
 from assets.sizing.learning import LearnedSizes, learn_sizes
 from assets.sizing.macros import query_with_size_macros
-from models.sizing.calibration import fit_calibration
+from models.sizing.calibration import fit_reliability
 from warehouse.sql import query
 
 HERE = Path(__file__).parent
@@ -28,7 +27,7 @@ def advise(learned: LearnedSizes, inputs: SizeInputs, tested: pa.Table) -> pa.Ta
 
 
 def learn_calibrated(inputs: SizeInputs, systems: pa.Table) -> LearnedSizes | None:
-    """`learn_sizes`, with each source's confidence calibrated on an eighth of its customers."""
+    """`learn_sizes`, with each source's confidence calibrated on purchases that a second fit never saw."""
     learned, purchases = learn_sizes(inputs, systems), pc.sum(inputs.taken["is_purchase"]).as_py() or 0
     if not learned or purchases < 8 * MIN_CALIBRATION_ROWS:
         return learned
@@ -41,14 +40,13 @@ def learn_calibrated(inputs: SizeInputs, systems: pa.Table) -> LearnedSizes | No
     advice = advise(trial, inputs, tested).filter(pc.field("confidence").is_valid())
     served = learned.served
     source = inputs.garments["source"].take(index_of(served["garment_id"], inputs.garments["garment_id"]))
-    values = np.column_stack([served["reliability"], served["ceiling"]])
+    reliability = served["reliability"].to_numpy().copy()
     for name in pc.unique(advice["source"]):
-        rows = advice.filter(pc.field("source") == name)
-        if len(rows) >= MIN_CALIBRATION_ROWS:
-            is_calibrated = pc.and_(pc.equal(source, name), served["size"].is_valid()).to_numpy()
-            values[is_calibrated] = fit_calibration(
-                rows["confidence"].to_numpy(), rows["is_right"].to_numpy()
-            )
-    for name, column in zip(("reliability", "ceiling"), values.T, strict=True):
-        served = served.drop_columns(name).append_column(name, pa.array(column, from_pandas=True))
+        cases = advice.filter(pc.field("source") == name)
+        if len(cases) >= MIN_CALIBRATION_ROWS:
+            columns = ("confidence", "is_right", "width_cm", "sparsity")
+            fitted = fit_reliability(*(cases[column].to_numpy() for column in columns))
+            rows = pc.and_(pc.equal(source, name), served["size"].is_valid()).to_numpy()
+            reliability[rows] = fitted(served["width_cm"].to_numpy()[rows], served["sparsity"].to_numpy()[rows])
+    served = served.drop_columns("reliability").append_column("reliability", pa.array(reliability, from_pandas=True))
     return replace(learned, served=served)

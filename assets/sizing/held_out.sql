@@ -16,8 +16,9 @@ SELECT her.body_id, her.garment_id, her.scenario, garments.source, garments.cate
     advised.place - own.place AS steps_off,
     advised.garment_id IS NOT NULL AS has_advice,
     dressform_confidence(
-        dressform_chance_smaller(advised, her), dressform_chance_larger(advised, her), advised.reliability, advised.ceiling
-    ) AS confidence
+        dressform_chance_smaller(advised, her), dressform_chance_larger(advised, her), advised.reliability
+    ) AS confidence,
+    advised.width_cm, advised.sparsity
 FROM her
 JOIN garments USING (garment_id)
 LEFT JOIN placed AS advised ON advised.garment_id = her.garment_id AND dressform_is_her_size(advised, her)

@@ -9,7 +9,6 @@ import pyarrow as pa
 from assets.runtime.arrow_arrays import lists, matrix
 from assets.sizing.labels import label_span
 from crawlers.parsing.sizes import read_size, size_rank
-from models.body.women import MEDIAN_HEIGHT_CM
 from models.sizing.standards import girth_positions, standard_girths
 from warehouse.sql import query
 
@@ -18,6 +17,8 @@ STRETCH_CM = 9.0
 """A stretch garment has this much less ease than a woven one, which often leaves it smaller than the body."""
 LOOSE_CM = 8.0
 """A garment that is described as loose has this much more."""
+UNKNOWN_HEIGHT_CM = 165.0
+"""Taken for somebody who gives no height, and who is then advised the regular length."""
 GUESSED_SD_CM = 5.0
 """The uncertainty of girths that are guessed from the sizes that she took."""
 
@@ -94,7 +95,7 @@ def people_table(
     inputs: SizeInputs, systems: pa.Table, labels: pa.Table, own_codes: pa.Table = _NO_CODES
 ) -> pa.Table:
     """The rows of people.sql, with girths for everybody, and her `position` on the standard chart."""
-    constants = {"usual_height": MEDIAN_HEIGHT_CM, "guessed_sd": GUESSED_SD_CM}
+    constants = {"usual_height": UNKNOWN_HEIGHT_CM, "guessed_sd": GUESSED_SD_CM}
     tables = {"bodies": inputs.bodies, "taken": inputs.taken, "systems": systems, "labels": labels}
     people = query(HERE / "people.sql", constants, own_codes=own_codes, **tables)
     girths = matrix(people["girths_cm"]).reshape(-1, 3)

@@ -11,7 +11,6 @@ from assets.runtime.arrow_arrays import codes, lists, matrix
 from assets.sizing.inputs import SizeInputs, label_table, people_table
 from models.arrays import Ints
 from models.sizing import own_scales
-from models.sizing.calibration import UNCALIBRATED
 from models.sizing.learning import correct_ranges
 from models.sizing.likelihood import Rows, Taken
 from models.sizing.ranges import STANDARD_CHART, Sizes, place_by_chart, uncorrected_ranges
@@ -20,13 +19,7 @@ from warehouse.sql import query, session
 HERE = Path(__file__).parent
 PETITE_BELOW_CM, TALL_FROM_CM = 161, 175
 """Petite ranges are cut for women under about 5 ft 4 in, and tall ones for 5 ft 9 in and over."""
-EDGES_NEEDED = {
-    "this": (0, 1),
-    "at least": (0, -1),
-    "larger": (1, -1),
-    "at most": (-1, 1),
-    "smaller": (-1, 0),
-}
+EDGES_NEEDED = {"this": (0, 1), "about this": (0, 1), "larger": (1, -1), "smaller": (-1, 0)}
 """The edges of the size that she took (0 lower, 1 upper, -1 none) between which her own size lies."""
 
 
@@ -100,11 +93,7 @@ def learn_sizes(inputs: SizeInputs, systems: pa.Table) -> LearnedSizes | None:
     profiles |= {"variance": people["variance"], "variance_left": fitted.person_variance_left}
     profiles |= {"shift_cm": fitted.person_shift, "sizes_taken": np.bincount(person, minlength=len(people))}
     return LearnedSizes(
-        query(
-            HERE / "served_sizes.sql",
-            dict(zip(("reliability", "ceiling"), UNCALIBRATED, strict=True)),
-            corrected=corrected,
-        ),
+        query(HERE / "served_sizes.sql", corrected=corrected),
         pa.table(profiles),
         query(HERE / "exceptions.sql", evidence=evidence.append_column("shift_cm", [fitted.exceptions])),
         query(HERE / "shifts.sql", corrected=corrected),

@@ -11,7 +11,9 @@ WITH sizes AS (
 ),
 everything AS (
     SELECT garment_id, category, height_from, height_to, weights, lower, upper, size, sku, in_stock AS available, basis,
-        smaller, larger, noise_cm, personal_cm, doubt, $reliability AS reliability, $ceiling AS ceiling
+        smaller, larger, noise_cm, personal_cm, doubt, 1.0::DOUBLE AS reliability,
+        -- The terms of models/sizing/calibration.py.
+        upper[4] - lower[4] AS width_cm, if(is_complete, 0, (1 + times_taken) ** -0.5) AS sparsity
     FROM sizes
     UNION ALL BY NAME
     SELECT garment_id, category, height_from, height_to, weights, basis, false AS available,

@@ -97,7 +97,7 @@ SELECT
         NOT is_all_placed AND basis IS NOT NULL OR starts_with(main_kind, 'own')
         OR count(*) OVER one_run > 2 AND max(step) OVER one_run = min(step) OVER one_run
     ) AS is_unbroken,
-    coalesce(runs_small, 0) AS runs_small,
+    coalesce(runs_small, 0) AS runs_small, (sum(times_taken) OVER one_run)::BIGINT AS times_taken,
     [low, high] AS span, [bust_low, waist_low, hips_low, bust_high, waist_high, hips_high] AS chart
 FROM ordered JOIN garments USING (garment_id) LEFT JOIN reviews USING (style_id)
 WINDOW one_run AS (PARTITION BY garment_id, band)

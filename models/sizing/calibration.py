@@ -1,28 +1,40 @@
 """Calibrating the confidence of a size on customers who were held out.
 
-The ordinal model takes a garment's known sizes for all that it has, and everybody's stated weight for true.
-So it is too sure, most of all where it is surest. With p its own chance and x = reliability p,
+The ordinal model takes a garment's known sizes for all that it has. Where few were bought, a wide range may
+hide another size, so the model is too sure. A size's confidence is the model's chance times a reliability:
 
-    confidence = x / (1 + (x / ceiling)^4)^(1/4)
+    reliability = MAX_RELIABILITY logistic(coefficients . [1, w, s, w s])
 
-which is about x while that is small, and levels off at the ceiling. `dressform_confidence` is it in SQL.
+where w = ln(width of its range / 5 cm), and s = 1 / sqrt(purchases of the garment), or 0 if it lists its sizes.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from models.arrays import Bools, Floats
 
-UNCALIBRATED = (1.0, 2.0)
-"""A reliability and a ceiling that change no chance by more than 0.015."""
+MAX_RELIABILITY = 1.1
+"""Above 1, so that a model which is not sure enough can be corrected too."""
+RIDGE = 0.05
+"""Against the summed squared error of the cases. It keeps a few hundred from giving extreme coefficients."""
 
 
-def fit_calibration(chance: Floats, is_right: Bools) -> tuple[float, float]:
-    """The reliability and the ceiling with the least squared error (the Brier score)."""
+def fit_reliability(
+    chance: Floats, is_right: Bools, width_cm: Floats, sparsity: Floats
+) -> Callable[[Floats, Floats], Floats]:
+    """The reliability, as a function of width and s, that has the least squared error (the Brier score)."""
 
-    def brier(values: Floats) -> float:
-        scaled = values[0] * chance
-        return float(np.mean((scaled / (1 + (scaled / values[1]) ** 4) ** 0.25 - is_right) ** 2))
+    def reliability(coefficients: Floats, width_cm: Floats, sparsity: Floats) -> Floats:
+        width = np.log(width_cm.clip(1, 30) / 5)
+        terms = np.column_stack([np.ones(len(width)), width, sparsity, width * sparsity])
+        return MAX_RELIABILITY * expit(terms @ coefficients)
 
-    reliability, ceiling = minimize(brier, (0.9, 0.9), bounds=[(0.3, 1.2), (0.3, UNCALIBRATED[1])]).x
-    return float(reliability), float(ceiling)
+    def loss(coefficients: Floats) -> float:
+        errors = chance * reliability(coefficients, width_cm, sparsity) - is_right
+        return float(errors @ errors + RIDGE * coefficients[1:] @ coefficients[1:])
+
+    found = minimize(loss, [2.0, 0, 0, 0]).x
+    return lambda width_cm, sparsity: reliability(found, width_cm, sparsity)

@@ -14,7 +14,7 @@ from models.sizing.likelihood import Rows, Taken, log_chance, margins_of, minimi
 from models.sizing.scale import KNOTS, SHOP_SD_CM, Scale
 from models.sizing.standards import girth_positions, standard_girths
 
-BRAND_SD_CM, STYLE_SD_CM, FEATURE_SD_CM = 2.0, 1.2, 1.0
+BRAND_SD_CM, STYLE_SD_CM, FEATURE_SD_CM = 2.0, 1.0, 1.0
 """Prior standard deviations of the shift of a brand, of a style, and for a word such as stretch."""
 VERDICT_CM, VERDICT_SD_CM = 4.0, 2.0
 """The prior for how small a garment runs if every review calls it small: about one size."""
@@ -121,22 +121,26 @@ def _fit_shifts(
     brand, style, row, person = map(torch.tensor, (rows.brand, rows.style, taken.row, taken.person))
     margins, is_bounded, sd, design = map(torch.tensor, (room, taken.edge >= 0, noise, covariates))
 
+    is_fit = torch.tensor(taken.is_fit)
+
     def value(name: str) -> Tensor:
         return unknowns[name] * unit[name]
 
-    def shifts() -> Tensor:
-        # Being called small can only ever make a garment smaller.
-        slopes = torch.cat([value("slope")[:-1], (VERDICT_CM / firmness + value("slope")[-1:]).clamp(min=0)])
-        return value("brand")[brand] + value("style")[style] + design @ slopes
+    def shifts() -> tuple[Tensor, Tensor]:
+        """Each size's shift apart from its reviews, and theirs. Being called small never makes it larger."""
+        by_reviews = design[:, -1] * (VERDICT_CM / firmness + value("slope")[-1]).clamp(min=0)
+        return value("brand")[brand] + value("style")[style] + design[:, :-1] @ value("slope")[:-1], by_reviews
 
     def loss() -> Tensor:
-        moved = margins + (shifts()[row] - value("person")[person])[:, None]
+        # She who calls a garment small did not allow for all of that, so her size cannot cancel her verdict.
+        by_sizes, by_reviews = shifts()
+        moved = margins + (by_sizes[row] + by_reviews[row] * is_fit - value("person")[person])[:, None]
         penalty = sum((value(name) ** 2 / torch.as_tensor(prior[name])).sum() for name in unknowns) / 2
         return penalty - log_chance(moved, is_bounded, sd).sum()
 
     minimise(loss, unknowns.values())
     shift, shift_sd, person_shift = _arrays(
-        shifts(), unit["brand"][brand].hypot(unit["style"][style]), value("person")
+        torch.add(*shifts()), unit["brand"][brand].hypot(unit["style"][style]), value("person")
     )
-    fits = np.bincount(taken.person, taken.is_fit)
+    fits = np.bincount(taken.person, ~taken.is_misfit)
     return shift, shift_sd, person_shift, 1 / (1 + information * fits * person_variance)

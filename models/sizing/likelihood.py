@@ -46,7 +46,7 @@ class Taken:
     edge: Ints
     """(taken, 2): the row's edges (0 lower, 1 upper, -1 none) that bound her from below and from above."""
     is_fit: Bools
-    """Whether this was her size, and not only a bound on it."""
+    """Whether this was her size, with no word that it was small or large."""
     is_purchase: Bools
     person: Ints
     body: Floats

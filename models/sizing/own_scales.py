@@ -14,7 +14,7 @@ STEP_SD, WEARER_SD = 1.0, 2.5
 MIN_STEP = 0.02
 HALF_SPAN = 1.75
 """Positions that a code covers on each side, where no neighbouring size meets it."""
-SAME_SIZE = 1.2
+SAME_SIZE = 1.0
 """Positions. A rare code this near to a common one is taken for a variant of it."""
 
 

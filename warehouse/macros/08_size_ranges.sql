@@ -36,7 +36,6 @@ COMMENT ON MACRO dressform_chance_larger IS 'Internal: the chance that she needs
 CREATE MACRO dressform_chance_smaller(sizes, her) AS dressform_chance_beyond(dressform_excess(sizes, her), sizes, her);
 COMMENT ON MACRO dressform_chance_smaller IS 'Internal: the chance that she needs a smaller size than this row''s.';
 
--- models/sizing/calibration.py explains the two numbers.
-CREATE MACRO dressform_confidence(chance_smaller, chance_larger, reliability, ceiling) AS
-    if(ceiling IS NULL, NULL, least(((reliability * (1 - chance_smaller - chance_larger)) ** -4 + ceiling ** -4) ** -0.25, 0.99));
+CREATE MACRO dressform_confidence(chance_smaller, chance_larger, reliability) AS
+    if(reliability IS NULL, NULL, least(reliability * (1 - chance_smaller - chance_larger), 0.99));
 COMMENT ON MACRO dressform_confidence IS 'Internal: the chance that a size is hers.';

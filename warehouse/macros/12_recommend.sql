@@ -34,7 +34,7 @@ chances AS (
     SELECT *, dressform_chance_smaller(hers, her) AS too_large, dressform_chance_larger(hers, her) AS too_small FROM hers
 )
 SELECT garment_id, size, available,
-    dressform_confidence(too_large, too_small, reliability, ceiling) AS confidence,
+    dressform_confidence(too_large, too_small, reliability) AS confidence,
     -- The likelier neighbour is named if about one woman in five like her needs it.
     CASE
         WHEN too_small >= 0.2 AND larger IS NOT NULL AND (too_small >= too_large OR smaller IS NULL) THEN larger

@@ -80,7 +80,6 @@ SERVED_SIZES = Table(
         Column("personal_cm", "FLOAT", "That between women with the same measurements.", unit="cm"),
         Column("doubt", "FLOAT", "The share of the variance of estimated girths that shows in a size."),
         Column("reliability", "FLOAT", "Multiplies the model's chance of a size, to calibrate it."),
-        Column("ceiling", "FLOAT", "The level at which the calibrated chance flattens."),
     ),
     personal=True,
 )
@@ -91,7 +90,7 @@ SIZE_PROFILES = Table(
     ("body_id",),
     (
         _BODY,
-        Column("height_cm", "DOUBLE", "Her height, or the median woman's if it is not known.", unit="cm"),
+        Column("height_cm", "DOUBLE", "Her height, or 165 if it is not known.", unit="cm"),
         *(Column(f"{girth}_cm", "DOUBLE", f"Her {girth}, plus `shift_cm`.", unit="cm") for girth in _GIRTHS),
         Column("shift_cm", "DOUBLE", "How much larger than her girths she dresses.", unit="cm"),
         Column("sizes_taken", "INTEGER", "How many wears and purchases that rests on."),
