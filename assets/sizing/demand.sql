@@ -15,16 +15,25 @@ needed AS (
     GROUP BY body_id, sized
 ),
 demand AS (
-    SELECT size, sum(garments * hips_cm) / sum(garments) AS hips_cm, sum(in_stock) / sum(garments) AS in_stock_share,
+    SELECT size, sum(in_stock) / sum(garments) AS in_stock_share,
         sum(garments) / sum(sum(garments)) OVER () AS share
-    FROM needed JOIN customers USING (body_id)
+    FROM needed
     WHERE garments > 0
     GROUP BY size
 ),
 stock AS (
     SELECT size, count(DISTINCT garment_id) / sum(count(DISTINCT garment_id)) OVER () AS share FROM sizes WHERE available GROUP BY size
+),
+-- A waist is about 18 cm less than the bust that goes with it, and hips 8 cm more.
+middles AS (
+    SELECT size, median(CASE
+        WHEN bust_to < 999 THEN (bust_from + bust_to) / 2
+        WHEN hips_to < 999 THEN (hips_from + hips_to) / 2 - 8
+        ELSE (waist_from + waist_to) / 2 + 18
+    END) AS bust_cm
+    FROM sizes GROUP BY size
 )
-SELECT category, size, round(hips_cm, 1) AS hips_cm, in_stock_share,
+SELECT category, size, row_number() OVER (ORDER BY bust_cm, size) AS position, in_stock_share,
     coalesce(demand.share, 0) AS customer_share, coalesce(stock.share, 0) AS stock_share, customer_share - stock_share AS shortfall
-FROM totals, demand FULL JOIN stock USING (size)
+FROM totals, demand FULL JOIN stock USING (size) LEFT JOIN middles USING (size)
 WHERE EXISTS (FROM customers)

@@ -3,8 +3,13 @@
 -- several sizes are tested, since an unseen style has no wears to say what it comes in.
 -- Purchases: a fold of customers is unseen. Of the others' purchases, a tenth tests returning customers.
 WITH ranked AS (
-    SELECT body_id, (row_number() OVER (ORDER BY md5(body_id || $salt)) - 1) % $folds AS fold
-    FROM (SELECT DISTINCT body_id FROM taken WHERE is_purchase = $on_purchases)
+    SELECT body_id, (row_number() OVER (ORDER BY stratum, md5(body_id || $salt)) - 1) % $folds AS fold
+    FROM (
+        -- Each fold gets its share of the smallest people and of the largest.
+        SELECT body_id, ntile(5) OVER (ORDER BY list_sum(girths_cm), body_id) AS stratum
+        FROM bodies
+        WHERE body_id IN (SELECT body_id FROM taken WHERE is_purchase = $on_purchases)
+    )
 ),
 marked AS (
     SELECT taken.*, coalesce(fold = $fold, false) AS is_unseen, is_purchase = $on_purchases AND needs = 'this' AS is_case,

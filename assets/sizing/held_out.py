@@ -47,6 +47,10 @@ def learn_calibrated(inputs: SizeInputs, systems: pa.Table) -> LearnedSizes | No
             columns = ("confidence", "is_right", "width_cm", "sparsity")
             fitted = fit_reliability(*(cases[column].to_numpy() for column in columns))
             rows = pc.and_(pc.equal(source, name), served["size"].is_valid()).to_numpy()
-            reliability[rows] = fitted(served["width_cm"].to_numpy()[rows], served["sparsity"].to_numpy()[rows])
-    served = served.drop_columns("reliability").append_column("reliability", pa.array(reliability, from_pandas=True))
+            reliability[rows] = fitted(
+                served["width_cm"].to_numpy()[rows], served["sparsity"].to_numpy()[rows]
+            )
+    served = served.drop_columns("reliability").append_column(
+        "reliability", pa.array(reliability, from_pandas=True)
+    )
     return replace(learned, served=served)

@@ -22,6 +22,8 @@ ROUNDING_VARIANCE = 2.0
 """In cm^2: what is lost by knowing her size, and not where she lies within it."""
 PEOPLE_TO_HALVE, NEAR = 12, 3.0
 """An edge's variance halves once this many people lie within about `NEAR` positions of it."""
+RESHAPING_SD_CM = 6.0
+"""A scale that is free to change its shape follows the habits of those few people, and errs by this more."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,8 @@ def fit_corrections(rows: Rows, taken: Taken, firmness: float = 1) -> Correction
     scale.fit(shift)
     middle = rows.position.mean(1)
     edges, weights, known, doubt = _arrays(*scale.ranges(), *scale.variances(standard_girths(middle)))
-    known += (SHOP_SD_CM / firmness) ** 2 * PEOPLE_TO_HALVE / (PEOPLE_TO_HALVE + _people_near(middle, taken))
+    scarcity = PEOPLE_TO_HALVE**2 / (PEOPLE_TO_HALVE**2 + _people_near(middle, taken) ** 2)
+    known += scarcity * (SHOP_SD_CM**2 + (scale.freedom * RESHAPING_SD_CM) ** 2) / firmness**2
     noise_variance = np.minimum(within * (known + doubt * usual_variance), known)
     noise, personal = np.sqrt(noise_variance), np.sqrt(known - noise_variance)
     edges += shift[:, None, None]
@@ -129,7 +132,9 @@ def _fit_shifts(
     def shifts() -> tuple[Tensor, Tensor]:
         """Each size's shift apart from its reviews, and theirs. Being called small never makes it larger."""
         by_reviews = design[:, -1] * (VERDICT_CM / firmness + value("slope")[-1]).clamp(min=0)
-        return value("brand")[brand] + value("style")[style] + design[:, :-1] @ value("slope")[:-1], by_reviews
+        return value("brand")[brand] + value("style")[style] + design[:, :-1] @ value("slope")[
+            :-1
+        ], by_reviews
 
     def loss() -> Tensor:
         # She who calls a garment small did not allow for all of that, so her size cannot cancel her verdict.

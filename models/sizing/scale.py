@@ -36,8 +36,8 @@ PRIOR_SD = {
     "shop": SHOP_SD_CM,
     "kind": 2.0,  # cm: the shift of one kind of label, such as letters against numbers
     "category": 1.0,  # cm: the shift of one category
-    "grading": 1.0,  # cm added to the width of every size
-    "width": 4.0,  # cm added to the width of one size of one kind of label
+    "grading": 2.0,  # cm added to the width of every size
+    "width": 1.4,  # cm added to the width of one size of one kind of label
     "trust": 0.4,  # the share of a garment chart's deviation that counts, where it is tight and where loose
     "slack": 4.0,  # cm by which any girth may exceed its edge
     "girth_slack": 1.5,  # cm: the same for one girth of one category
@@ -62,9 +62,9 @@ class Scale:
     def __init__(self, rows: Rows, taken: Taken, firmness: float) -> None:
         self.rows, self.taken = rows, taken
         self.people = len(np.unique(taken.person[taken.is_measured & taken.is_fit]))
-        freedom = self.people**2 / (self.people**2 + PEOPLE_TO_RESHAPE**2)
+        self.freedom = self.people**2 / (self.people**2 + PEOPLE_TO_RESHAPE**2)
         self._sd = {
-            name: sd / firmness * (1 if name in ("shop", "kind") else freedom)
+            name: sd / firmness * (1 if name in ("shop", "kind") else self.freedom)
             for name, sd in PRIOR_SD.items()
         }
         kinds, categories = rows.kind.max() + 1, rows.category.max() + 1
@@ -94,7 +94,9 @@ class Scale:
     def ranges(self, chosen: Ints | slice = slice(None)) -> tuple[Tensor, Tensor]:
         """The edges (rows, 2, 4) of bust, waist, hips and build, and the build's weights (rows, 4)."""
         rows, category = self.rows, self.rows.category[chosen]
-        widening = (self["grading"] + self["width"]).clamp(min=-MAX_NARROWING_CM)
+        # The sinh gives the prior heavy tails. Most sizes follow the grading, but a sample size can be far wider.
+        odd_width = self._sd["width"] * self._unknowns["width"].clamp(-4, 4).sinh()
+        widening = (self["grading"] + odd_width).clamp(min=-MAX_NARROWING_CM)
         at_knots = pad(widening.cumsum(1), (1, 0))
         at_knots = at_knots - at_knots[:, [ANCHOR]] + self["kind"][:, None] + self["shop"]
         knot = np.interp(rows.position[chosen], KNOTS, np.arange(len(KNOTS)))

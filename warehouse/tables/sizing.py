@@ -162,7 +162,7 @@ SIZE_DEMAND = Table(
     (
         _CATEGORY,
         Column("size", "VARCHAR", "The shop's label, or `not made` for those whom no garment fits."),
-        Column("hips_cm", "DOUBLE", "The mean hips of those who need it, which orders the sizes.", unit="cm"),
+        Column("position", "INTEGER", "Its place among the category's sizes, from 1 for the smallest."),
         Column("customer_share", "DOUBLE", "The share of customers who need it, averaged over garments."),
         Column("stock_share", "DOUBLE", "Its share of all the sizes of all the garments that are in stock."),
         Column("shortfall", "DOUBLE", "`customer_share` minus `stock_share`: above 0, buy more of it."),

@@ -53,6 +53,7 @@ def test_demand_and_coverage_are_measured_on_customers(ask):
     demand = {row["size"]: row for row in ask("FROM size_demand WHERE category = 'pants'")}
     for share in ("customer_share", "stock_share"):
         assert sum(row[share] for row in demand.values()) == pytest.approx(1)
+    assert sorted(("25", "27", "31"), key=lambda size: demand[size]["position"]) == ["25", "27", "31"]
     # The jeans come in waists from 24, and no customer is below a UK 6.
     assert demand["24"]["shortfall"] < 0 == demand["24"]["customer_share"]
     assert ask("SELECT count(body_id) = count(*) AS all_customers FROM body_coverage") == [
