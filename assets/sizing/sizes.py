@@ -105,7 +105,7 @@ def size_advice(
     if not learned:
         return Output(metadata=metadata, checks={"sizes_placed": check})
     outputs = {SIZE_PROFILES: learned.profiles, SIZE_EXCEPTIONS: learned.exceptions}
-    outputs |= {SERVED_SIZES: served, GARMENT_SHIFTS: learned.shifts}
+    outputs |= {SERVED_SIZES: served.select(SERVED_SIZES.schema.names), GARMENT_SHIFTS: learned.shifts}
     return Output(outputs, metadata, checks={"sizes_placed": check})
 
 

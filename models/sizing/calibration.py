@@ -5,7 +5,7 @@ hide another size, so the model is too sure. A size's confidence is the model's 
 
     reliability = MAX_RELIABILITY logistic(coefficients . [1, w, s, w s])
 
-where w = ln(width of its range / 5 cm), and s = 1 / sqrt(purchases of the garment), or 0 if it lists its sizes.
+where w = ln(width of its range / 5 cm), and s = 1 / sqrt(the garment's purchases), or 0 if it lists sizes.
 """
 
 from collections.abc import Callable

@@ -94,7 +94,7 @@ class Scale:
     def ranges(self, chosen: Ints | slice = slice(None)) -> tuple[Tensor, Tensor]:
         """The edges (rows, 2, 4) of bust, waist, hips and build, and the build's weights (rows, 4)."""
         rows, category = self.rows, self.rows.category[chosen]
-        # The sinh gives the prior heavy tails. Most sizes follow the grading, but a sample size can be far wider.
+        # The sinh gives the prior heavy tails: most sizes follow the grading, but a sample size is far wider.
         odd_width = self._sd["width"] * self._unknowns["width"].clamp(-4, 4).sinh()
         widening = (self["grading"] + odd_width).clamp(min=-MAX_NARROWING_CM)
         at_knots = pad(widening.cumsum(1), (1, 0))

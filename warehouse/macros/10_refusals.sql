@@ -59,6 +59,9 @@ COMMENT ON MACRO dressform_no_model IS 'Internal: what a category lacks to have 
 
 -- A table macro adds this to its rows with UNION ALL. Anywhere else in the query, the optimiser would
 -- drop it along with a scan that it knows to be empty, and a bad call would quietly return nothing.
+-- A caller's filter on a column that is NULL here drops it too, so macros fill such columns from `refused`.
 CREATE MACRO dressform_refuse(reason) AS TABLE
-    SELECT 1 AS refused FROM (SELECT reason AS message) WHERE CASE WHEN message IS NULL THEN false ELSE error(message) END;
+    SELECT CASE WHEN message IS NULL THEN 1 ELSE error(message) END AS refused
+    FROM (SELECT reason AS message)
+    WHERE CASE WHEN message IS NULL THEN false ELSE error(message) END;
 COMMENT ON MACRO TABLE dressform_refuse IS 'Internal: no rows if the reason is NULL, and else an error that gives it.';

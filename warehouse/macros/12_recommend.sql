@@ -47,7 +47,6 @@ COMMENT ON MACRO TABLE dressform_sizes IS 'Internal: one body''s size in each ga
 
 CREATE MACRO dressform_size_advice(body, wanted, shop) AS TABLE
 WITH her AS MATERIALIZED (SELECT body AS one)
-SELECT * EXCLUDE (refused)
 FROM (
     SELECT advice.*
     FROM dressform_sizes((SELECT one FROM her), wanted) AS advice
@@ -55,6 +54,7 @@ FROM (
         SELECT sold.garment_id FROM dressform_womenswear() AS sold WHERE coalesce(sold.source = shop::VARCHAR, sold.is_served)
     )
     UNION ALL BY NAME
+    SELECT refused::VARCHAR AS garment_id, refused::VARCHAR AS size, refused::BOOLEAN AS available, refused::DOUBLE AS confidence
     FROM dressform_refuse(coalesce((SELECT one['refusal'] FROM her), dressform_bad_category(wanted), dressform_bad_source(shop)))
 );
 COMMENT ON MACRO TABLE dressform_size_advice IS 'Internal: size_advice for any body.';
@@ -105,6 +105,7 @@ FROM (
     JOIN dressform_garments AS garment ON garment.garment_id = best.garment_id
     LEFT JOIN advice ON advice.garment_id = best.garment_id
     UNION ALL BY NAME
+    SELECT refused::VARCHAR AS garment_id, refused::VARCHAR AS size, refused::BOOLEAN AS available, refused::DOUBLE AS confidence
     FROM dressform_refuse(coalesce(
         (SELECT one['refusal'] FROM her),
         dressform_bad_request(wanted, shop, betas),

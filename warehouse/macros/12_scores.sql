@@ -3,7 +3,7 @@ CREATE MACRO garment_scores(
     weight := NULL, bra := NULL, usual_size := NULL, shape := NULL, girth_sd := NULL
 ) AS TABLE
 WITH her AS MATERIALIZED (FROM dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd))
-SELECT NULL::VARCHAR AS garment_id, NULL::FLOAT AS score
+SELECT refused::VARCHAR AS garment_id, refused::FLOAT AS score
 FROM dressform_refuse(coalesce((SELECT refusal FROM her), dressform_bad_request(category, source, betas), dressform_no_model(category)))
 UNION ALL
 SELECT served.garment_id, list_dot_product(served.embedding, body.embedding)

@@ -178,3 +178,8 @@ def test_every_macro_takes_whatever_she_knows_and_refuses_a_height_alone(ask, ca
         ask(f"{call})")
     with pytest.raises(duckdb.InvalidInputException, match="usual_size '12' is not a size with its system"):
         ask(f"{call}, usual_size := 12)")
+
+
+def test_a_filter_on_the_answer_does_not_hide_a_refusal(ask):
+    with pytest.raises(duckdb.InvalidInputException, match="Add any of"):
+        ask("FROM size_advice(165, NULL, NULL, NULL, 'dress') WHERE garment_id = 'x' AND available")
