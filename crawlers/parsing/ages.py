@@ -1,4 +1,4 @@
-"""Reading a person's present age from English text, so that nobody under 18 is stored."""
+"""Reading a person's present age from text that is in English or translated into it, to keep minors out."""
 
 import re
 from collections.abc import Iterator
@@ -23,12 +23,14 @@ _STATEMENTS = [
         rf"(?:[(,;|] ?|\b(?:her|model|model's) )aged?(?: is)? {_AGE}{_ALONE}(?!,? (?:she|he|when)\b)",
         # "is 15 years old", "she's a 15-year-old", "Ava (15 y/o)", "Ava, 15 years old"
         rf"(?:(?:\bis|\bam|\bturns|'s|'m) |[(,:|-] ?){_ONLY}{_AGE}{_YEARS_OLD}",
+        # Translated from the Romance languages: "elle a 15 ans", but not "il y a 15 ans"
+        rf"(?:(?<!y )(?<!as )\ba|\bhas|\baged|\bmodel of) {_AGE} years old",
         # "she is 15.", "she has just turned 16", "turns 16 in May"
         rf"(?:\b(?:she|who|model)(?: is|'s) {_ONLY}|\b(?:turns|will turn|(?:just|recently) turned) ){_AGE}"
         rf"{_ALONE}(?= ?(?:[.,;)]|$|and\b|in\b|this\b|next\b|now\b|years\b))",
         # "Mia is 9 and wears a size 10"
         rf"(?-i:\b(?!Size)[A-ZÀ-Þ][^\W\d_]{{1,30}}) is {_ONLY}{_AGE}"
-        r"(?=,? and (?:wears|is wearing|stands|lives))",
+        r"(?=,? and (?:wears|is wearing|stands|lives|measures|(?:is )?[1456]\S))",
         # "Ava Stone, 15, is an actress", "Ava Stone (15) is"
         rf"(?-i:\b(?!(?:Size|UK|US|AU|EU|Season|Jan|Feb)\w*)[A-ZÀ-Þ][^\W\d_]{{1,30}})(?:, | \(){_AGE}[,)] "
         r"(?:is|has|was|who|stars|plays|lives|wears|stands|an?|the|[a-z]{2,20}ed)\b",
@@ -37,7 +39,8 @@ _STATEMENTS = [
 # "The 15-year-old actress", but not "as a 12-year-old" or "her 5-year-old daughter".
 _ATTRIBUTIVE = re.compile(rf"(?:^|[.!?] |\b(?:the|this|our) (?:now[ -])?){_AGE}{_YEARS_OLD}", re.I | re.M)
 _OF_SOMEBODY_ELSE = re.compile(
-    r"\b(?:daughter|son|child|children|kids?|sister|brother|twins|niece|nephew|dog|cat|character)s?\b", re.I
+    r"\b(?:daughter|son|child|children|kids?|sister|brother|twins|niece|nephew|relative|dog|cat|character)s?\b",
+    re.I,
 )
 _CONTEXT_CHARACTERS = 25  # on each side of an age, in which a relative is looked for
 

@@ -11,10 +11,10 @@ from warehouse.records import Audience
 _SECTIONS = ("ignore", "audience", "departments", "categories", "hints", "connectors")
 _MAX_CHARACTERS = 300  # of a name, a section or a tag
 _AGES = r"(?<![\d.])(?:1[0-7]|\d)(?: ?[-/–] ?1?\d)?"
-# A translated size label such as "6-9 months", "2Y", "3T" or "age 5".
+# A translated size label such as "6-9 months", "2Y", "3T", "age 5" or the youth size "YM".
 _CHILD_SIZE = re.compile(
     rf"\b\d\d?(?: ?[-/–] ?\d\d?)? ?(?:months|m)\b(?! ?\()|{_AGES} ?(?:years|y|a|j)\b|^[2-5]t$"
-    rf"|\bages? {_AGES}\b|\b(?:newborn|nb|preemie)\b"
+    rf"|\bages? {_AGES}\b|\b(?:newborn|nb|preemie)\b|^yx?[sml]$"
 )
 # In a translated name, only "3-6 months", "5-6 years" or "age 5": a "10 Year Anniversary Tee" is for adults.
 _CHILD_NAME = re.compile(

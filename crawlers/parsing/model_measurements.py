@@ -62,7 +62,8 @@ _NUMBERED = rf"\d\d?(?:[/-]\d\d?(?=[\s.,;)]|$))?(?-i:[WPRT])?{_NOT_A_LENGTH}"
 SIZE = (  # "UK 8", "size S/M", "extra small", "W26 L32", or Brazil's "size P"
     rf"(?:{REGION}[ :]*)?(?:size:? (?:{REGION} ?)?)?"
     rf"(?P<size>W\d\d[ /]*L\d\d|(?<=size )(?-i:PP?|GG?)|"
-    rf"one[ -]size|{_LETTERS}(?: ?/ ?{_LETTERS})?|{_NUMBERED})\b"
+    rf"one[ -]size(?! (?:{_LETTERS}|{_NUMBERED})\b)|"  # the Dutch "een maat S" is "a size S"
+    rf"{_LETTERS}(?: ?/ ?{_LETTERS})?|{_NUMBERED})\b"
 )
 WEARS = r"wears?|wearing|worn|shown|pictured|photographed|modell?(?:ed|ing)"
 _SIZE = re.compile(  # "wears a size 8", "size worn: XS", "is a US 4"
@@ -84,6 +85,7 @@ _BEFORE_ANOTHER_SIZE = re.compile(  # the "shoe" of "shoe size 9"
 _WEARING_VERB = re.compile(  # "usually wears" gives her usual size, and "wears" this garment's
     r"\b(?:(?P<usual>usual|normal|typical|general|regularly)\w*(?: wears?)?|" + WEARS + r")\b", re.I
 )
+_BEFORE_HER_OWN_SIZE = re.compile(r"\b(?:is|and) an? size:? $", re.I)  # "she is 170cm and a size 14"
 _DASHED_UNIT = re.compile(r"(?<=\d)-(?=inch|cm|foot)|(?<=foot)-(?=\d)", re.I)  # 34-inch
 _DASHED_HEIGHT = re.compile(r"\b((?:is|height|stands)\W+)([56])-(1[01]|\d)\b(?!-)", re.I)  # is 5-9
 # French has one word for size, height and waist: "taille 175 cm", "taille 61 cm".
@@ -182,10 +184,12 @@ def _size_worn(text: str) -> str | None:
     for match in _SIZE.finditer(text):
         if not _BEFORE_ANOTHER_SIZE.search(text, max(0, match.start() - 20), match.start()):
             verbs = list(_WEARING_VERB.finditer(text, 0, match.start("size")))
-            ranked.append((1 if not verbs else 2 if verbs[-1]["usual"] else 0, match.start(), match))
+            is_usual = bool(verbs and verbs[-1]["usual"])
+            is_her_own = bool(_BEFORE_HER_OWN_SIZE.search(text, 0, match.start("size")))
+            ranked.append(((is_usual, is_her_own, not verbs, match.start()), match))
         if len(ranked) == _MAX_SIZES:
             break
-    return _label(text, min(ranked)[2]) if ranked else None
+    return _label(text, min(ranked)[1]) if ranked else None
 
 
 def _label(text: str, match: re.Match[str]) -> str:

@@ -14,14 +14,21 @@ from typing import Any, Literal
 from crawlers.parsing.ages import ADULT_YEARS, stated_ages
 from crawlers.parsing.model_measurements import read_measurements
 from crawlers.parsing.model_passages import MAX_PASSAGES, find_passages, spans_about_the_model
-from crawlers.parsing.rewriting import Rewritten, plain_edits
-from crawlers.parsing.vocabulary import BUILT_IN, Vocabulary, fold
+from crawlers.parsing.rewriting import Rewritten, in_english, plain_edits
+from crawlers.parsing.vocabulary import BUILT_IN, Vocabulary
 from warehouse.records import Person, model_key
 
 Span = tuple[int, int]
 
 _MALE = re.compile(r"\b(?:he(?:'s| is| has| wears| stands| measures| usually)|his|male|men'?s model)\b", re.I)
-_CHILD_MODEL = re.compile(r"\b(?:child|kid|teen|junior)(?:'?s)? model", re.I)
+# "teen model", or one in a child's size: "wears age 10", "wears size 7-8Y", "wears a 4T", "wears size 128"
+_CHILD_MODEL = re.compile(
+    r"\b(?:child|kid|teen|junior)(?:'?s)? model|\bwear(?:s|ing):? (?:an? |the )?(?:size:? )?"
+    r"(?:age[sd]? (?:1[0-7]|\d)\b|(?:1[0-7]|\d)(?:[-/]1?\d)? ?(?:y|yrs?|years?|months)\b|[2-5]T\b)"
+    r"|\bwear(?:s|ing):? (?:an? |the )?size:? (?:11[06]|12[28]|134|14[06]|15[28]|164)\b",
+    re.I,
+)
+_MIN_ADULT_MODEL_CM = 140  # the height of an average girl of ten
 _FEMALE = re.compile(r"\b(?:she|her|female|bust|bra)\b", re.I)
 _TALL_MAN_CM = 184  # above nearly every female model, and below most male ones
 _JOINT = r"(?:[,;|–—-]|\band|\bwhile)"  # what joined a note to the rest of its sentence
@@ -111,13 +118,18 @@ def merge_notes(notes: Iterable[ModelNote]) -> list[ModelNote]:
 
 
 def _gender(words: str, facts: dict[str, Any]) -> str | None:
-    """By the note's own words. Shops give a tall man's chest, but a woman's bust or hips."""
+    """By the note's own words. Shops give a tall man's chest, but a woman's bust or hips.
+
+    A masculine article, as in "el modelo", counts only for a tall model, since machine translation gives it
+    to women too.
+    """
     if _MALE.search(words):
         return "male"
     if _FEMALE.search(words):
         return "female"
     has_only_a_chest = "chest" in words.lower() and "hips_cm" not in facts
-    return "male" if has_only_a_chest and facts.get("height_cm", 0) >= _TALL_MAN_CM else None
+    is_tall = facts.get("height_cm", 0) >= _TALL_MAN_CM
+    return "male" if is_tall and (has_only_a_chest or "masculine model" in words) else None
 
 
 def _joined(before: str, after: str) -> str:
@@ -136,16 +148,16 @@ def _joined(before: str, after: str) -> str:
 def _notes_and_spans(source: str, vocabulary: Vocabulary) -> list[tuple[ModelNote, list[Span]]]:
     """Each model's note, and the parts of the source that describe her."""
     normalised = Rewritten(source, plain_edits(source))
-    phrases = vocabulary.translations(normalised.text, "notes", "measurements", "sizes")
-    edits = (edit for edit in phrases if fold(normalised.text[edit[0] : edit[1]]) != edit[2])
-    english = Rewritten(normalised.text, edits)
+    english = in_english(normalised.text, vocabulary)
     models: list[tuple[dict[str, Any], list[Span]]] = []
     latest: list[tuple[dict[str, Any], list[Span]]] = []
     for passage in find_passages(english.text):
         words = english.text[passage.start : passage.end]
         facts = read_measurements(words.replace("\n", " ; "))
         age = min(stated_ages(words, date.today().year), default=None)
-        age = ADULT_YEARS - 1 if _CHILD_MODEL.search(words) else age  # at most; such a note is never kept
+        is_short = passage.certain and facts.get("height_cm", _MIN_ADULT_MODEL_CM) < _MIN_ADULT_MODEL_CM
+        if is_short or _CHILD_MODEL.search(words):
+            age = ADULT_YEARS - 1  # at most; such a note is never kept
         facts |= {key: value for key, value in (("name", passage.name), ("age", age)) if value is not None}
         is_heading = "model" in words.lower()
         if not (facts or is_heading) or (

@@ -20,14 +20,15 @@ _NOT_NAMES = (  # capitalised words that stand where a name might
     r"stands|measures?|measurements?|stats|statistics|info|information|details?|notes?|specs?|profile|name|"
     r"description|dimensions|features|about|usual\w*|normal\w*|typical\w*|approx\w*|petite|plus|curve|"
     r"regular|standard|female|studio|left|right|front|back|side|image|photo|picture|small|medium|large|"
-    r"x*[sml]|aus?|uk|usa?|eu|nz|one|two|first|second|other|length|fabric|care|guide|his|male|age"
+    r"x*[sml]|aus?|uk|usa?|eu|nz|one|two|first|second|other|length|fabric|care|guide|his|male|masculine|age"
 )
 # A name is one to three capitalised words and perhaps an initial: "Ava", "Mae-Lee Stone", "Ava S".
 _WORD = rf"(?!(?i:{_NOT_NAMES})\b(?!-))[A-ZÀ-ÖØ-ÞĀ-Ž][^\W\d_]+(?:(?:-|'(?![sS]\b))[^\W\d_]+)*\b"
 _NAME = rf"\b(?P<name>{_WORD}(?: {_WORD}){{0,2}}(?: [A-Z]\b(?![\w:']| ?\d))?)"
 _AGE = r"(?:\d\d?|[a-z]{3,9})[ -]?(?:years?[ -]old|yrs|y/?o\b)"
 _ROUGHLY = r"(?:at |about |around |approx\w*\.? )?"
-# In order: "Model: Ava", "Ava wears", "Ava is 175cm", "Ava's height", "Ava: height 175", "Shown on Ava".
+# In order: "Model: Ava", "Ava wears", "Ava is 175cm", the French "Ava a 15 ans" half translated,
+# "Ava's height", "Ava: height 175", "Shown on Ava".
 _NAME_PATTERNS = [
     re.compile(pattern)
     for pattern in (
@@ -36,6 +37,7 @@ _NAME_PATTERNS = [
         rf"models|is modell?ing))",
         rf"{_NAME} (?i:(?:is|stands|measures) (?:{_ROUGHLY}{HEIGHT}|five|six|an? "
         rf"(?:size|{REGION} ?\d)|size|our model|(?:only |just |aged )?{_AGE}))",
+        rf"{_NAME} (?:a|has) {_AGE}",
         rf"{_NAME}(?i:'s? (?:measurements|stats|height|bust|size))",
         rf"^{_NAME}(?i: ?[:(-]? ?(?:(?:height|ht)\W*{HEIGHT}|{HEIGHT}.*(?:size|bust|wear)))",
         rf"\b(?i:{WEARS})\b.* on {_NAME}",
@@ -74,6 +76,7 @@ _ABOUT_THE_GARMENT = re.compile(  # "dress measures", "length 104cm", "laid flat
 _ABOUT_A_SIZE = re.compile(  # "bust 98cm in a size 10" is the garment's, unless its sentence names the model
     r"\b(?:in|on|for) (?:an? |the )?size\b|\(size\b|^size \w+\W+(?:bust|chest|waist|hip)", re.I
 )
+# "Her measurements:", "Our model:"
 _INTRODUCES_MEASUREMENTS = re.compile(r"measure|stats|height|\b(?:she|her)\b|model\W*$", re.I)
 _HAS_FACTS = re.compile(rf"\d|size|{WEARS}", re.I)
 _ONLY_MEASUREMENTS = re.compile(  # "Bust 84cm, waist 61cm", with no other words
@@ -94,7 +97,7 @@ _MAY_OPEN_A_NOTE = re.compile(rf"{_MAY_HAVE_A_NOTE.pattern}|measurem|size", re.I
 _ENDS_IN_MODEL = re.compile(r"model\W{0,9}$", re.I)  # "Our model:", before her name
 _LEAD_IN = re.compile(  # the words before a cue that belong to the note: "Please note that our curve"
     rf"\b(?:(?:th(?:e|is) (?:{_CLOTHES})|{_AGE}|please|"
-    r"height|measurements|of|"
+    rf"{HEIGHT}(?: ?cm)?|height|measurements|of|masculine|"
     r"child|kid|teen|junior|note|nb|that|our|the|this|an?|about|on|for|reference|is|as|here|fit|size|"
     r"sizing|curve|plus|petite|tall|studio|house|female|male|lovely|first|second|other|in|photo|"
     r"picture)\W{1,3})+$",
@@ -109,6 +112,7 @@ _OF_THE_MODEL = re.compile(  # a phrase that is part of the note: "who is 175cm"
 _TO_CLOSING_BRACKET = re.compile(
     r"(?:[^()]|\([^()]*\))*(?=\))"
 )  # the note in "Slip (worn in size 8) in silk"
+# The end of "Shown in size 10 with side pockets".
 _GARMENT_TAIL = re.compile(r"(?<=\w) (?:with|featuring|features|made|cut|finished) .*", re.I)
 _MAX_HEADING_WORDS = 4  # as in "About our studio model"
 _MAX_PHRASE_CHARACTERS = 600  # longer text is not a sentence, and the rest of it is not scanned

@@ -14,8 +14,8 @@ _MAX_LABEL_CHARACTERS = 40
 # A translated label is made of sizes ("xl", "x-large", "2x", "10", "w28", "2y") and qualifiers.
 _SIZE = (
     r"one size|o/?s|(?:(?:extra|x{1,4}|[2-6]x)[ -]?){0,2}(?:small|large)|medium|p?(?:[1-6]x|x{0,5})[sl][pt]?"
-    r"|p?m[pt]?|[0-6]x|pp|x{0,2}g{1,2}|"
-    r"w?\d\d ?[x×] ?l?\d\d|[wlt]?\d{1,3}(?:[.,]5|½)?(?:[wlprstmya]|xl)?|newborn"
+    r"|p?m[pt]?|[0-6]x|pp?|x{0,2}g{1,2}|"
+    r"w?\d\d ?[x×] ?l?\d\d|[wlt]?\d{1,3}(?:[.,]5|½)?(?:[wlprstmya]|xl)?|newborn|yx?[sml]"
 )
 _QUALIFIER = r"size|us|uk|au|eu|de|fr|it|jp|nz|es|br|int|petite|regular|tall|plus|months|years|age|[pxwrt]"
 _PART = re.compile(rf"(?:(?P<size>{_SIZE})|{_QUALIFIER})(?![a-z]|(?<=\d)\d)[ /|():=\"–-]*")

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from crawlers.parsing.units import plain
+from crawlers.parsing.vocabulary import Vocabulary
 
 # Runs of spaces, doubled foot marks (5'9''), combining accents, and any other non-ASCII mark.
 _IRREGULAR = re.compile(
@@ -30,6 +31,12 @@ class Rewritten:
         """The source's offset for an offset in `text` that is not inside a replacement."""
         at = bisect_right(self._ends, offset) - 1
         return self._source_ends[at] + offset - self._ends[at]
+
+
+def in_english(text: str, vocabulary: Vocabulary) -> Rewritten:
+    """The text with the known words of notes about people in English. Other words keep their case."""
+    phrases = vocabulary.translations(text, "notes", "measurements", "sizes")
+    return Rewritten(text, (edit for edit in phrases if text[edit[0] : edit[1]].lower() != edit[2]))
 
 
 def plain_edits(text: str) -> Iterator[tuple[int, int, str]]:

@@ -17,6 +17,8 @@ _SYSTEM = r"US|UK|AU|EU|FR|IT|JP"
 _WORDS = {"EXTRA[ -]?": "X", "SMALL": "S", "MEDIUM|MED": "M", "LARGE": "L"}
 # A letter size: XXS, M, XL. Plus sizes (1X) are read apart, since they have a chart of their own.
 _LETTER = r"X*[SL]|M"
+# Brazil's letters, as steps from M.
+_BRAZILIAN = {"PP": -2, "P": -1, "G": 1, "GG": 2, "XG": 3, "XGG": 3}
 # A length as a word, or as a letter beside the size: 12P, 10 S (short), 10L (long), PM, LT.
 _LENGTHS = {
     "petite": rf"\b(?:PETITE|SHORT)\b|(?<=\d) ?[PS]$|^P(?=\d|(?:{_LETTER})$)|(?<=[SML])P$",
@@ -39,6 +41,7 @@ _DIMENSIONS = {
     "underbust": r"under ?bust",
     "bust": r"bust|chest",
     "waist": r"waist",
+    "high_hip": r"(?:high|upper|top) hip",
     "hips": r"hip",
 }
 # What a garment can measure, in cm. A girth may be that of an unstretched elastic, or of a kaftan.
@@ -80,6 +83,8 @@ def read_size(text: str) -> SizeLabel:
     label = re.sub(r"^(\d+)[.,]0+$", r"\1", label)  # a spreadsheet's 12.0
     for word, letter in _WORDS.items():
         label = re.sub(rf"(?<![A-WYZ])(?:{word})", letter, label)
+    if label in _BRAZILIAN:
+        return SizeLabel(label, letters=(_BRAZILIAN[label],))
     label = re.sub(r"X[ -](?=X*[SL]\b)", "X", label)  # X-S
     label = re.sub(r"\b([2-6])X(?=[SL]\b)", lambda match: "X" * int(match[1]), label)  # 2XL
     label = re.sub(r"^P(ETITE)? ?/ ?S$", "XS/S", label)  # here, petite is the size below S and not a length

@@ -113,9 +113,9 @@ def check_plausible(field: str, value: float, *, is_in_default_unit: bool = True
 
 
 def parse_range(text: str, unit: str = "cm") -> tuple[float, float]:
-    """A size chart's cell, such as `96cm`, `71-75cm` or `34" to 36"`, as its minimum and maximum in cm."""
+    """A size chart's cell, such as `96cm`, `71-75cm`, `71 a 75` or `34" to 36"`, as its two ends in cm."""
     statement = _metric_statement(text)
-    ends = re.split(rf" ?(?:-(?!{_FRACTION})|\bto\b) ?", statement)
+    ends = re.split(rf" ?(?:-(?!{_FRACTION})|\b(?:to|bis|tot|[aà]|al|até)\b) ?", statement)
     if len(ends) > 2:
         raise UnitError(f"'{text}' is not a length or a range such as 71-75cm")
     shared = next((term.lastgroup for term in _TERM.finditer(ends[-1]) if term.lastgroup), unit)

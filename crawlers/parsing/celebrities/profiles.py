@@ -15,7 +15,9 @@ from crawlers.parsing.ages import ADULT_YEARS, stated_ages
 from crawlers.parsing.model_measurements import GIRTHS, read_measurements
 from crawlers.parsing.pages.document import Document, text_of
 from crawlers.parsing.pages.regions import find_regions
+from crawlers.parsing.rewriting import in_english
 from crawlers.parsing.units import UnitError, parse_bra, parse_measurement, plain
+from crawlers.parsing.vocabulary import BUILT_IN
 
 _MAX_VALUE_CHARACTERS = 200  # a longer cell is prose, not a measurement
 
@@ -62,7 +64,9 @@ def read_profile(document: Document, today: date) -> Profile:
     rows = list(_rows(document))
     lines = [*(f"Born {day}" for day in born), *(f"{label}: {value}" for label, value in rows)]
     text = "\n".join([*lines, text_of(document.root)])
-    if _is_under_18(text, "\n".join(lines), today):
+    texts = text, "\n".join(lines)
+    translated, translated_rows = (in_english(each, BUILT_IN).text for each in texts)
+    if _is_under_18(*texts, today) or _is_under_18(translated, translated_rows, today):
         return Profile(under_18=True)
     profile = Profile(name)
     for label, value in rows:

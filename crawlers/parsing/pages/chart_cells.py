@@ -1,12 +1,14 @@
 """Reading a grid of text as a size chart, either way round, in any language of the vocabulary."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from crawlers.parsing.audience import are_child_sizes
 from crawlers.parsing.options import is_size
 from crawlers.parsing.pages.grids import Grid, transposed
-from crawlers.parsing.sizes import chart_cell
+from crawlers.parsing.sizes import chart_cell, dimension_name
 from crawlers.parsing.units import CM_PER, UnitError, parse_range
 from crawlers.parsing.vocabulary import Vocabulary
 from warehouse.records import Basis, Size
@@ -24,11 +26,11 @@ _OF_THE_GARMENT = re.compile(
 _OF_THE_BODY = re.compile(r"(?<!not )\bbody\b|to fit|\byour\b")
 _SYSTEM = re.compile(r"\b(?:us|uk|au|eu|fr|it|jp)\b")
 _MIN_GIRTH_CM = 55  # a chart whose smaller girths are under this is in inches, or measured across
-# One line of a chart that is typed into a description: "S: Bust 86cm, Waist 68cm".
-_TYPED_ROW = re.compile(r"^\W{0,3}(?P<size>[^:=\n]{1,20}?) ?(?:[:=]| -) ?(?P<cells>.{5,300})$", re.M)
-_TYPED_CELL = re.compile(
-    r"(?P<heading>[^\W\d][^\d:,;|/]{1,30}?)[ :]{1,3}(?P<value>\d[\d.,\s-]{0,12}(?<=\d) ?(?:cm|\"|in\b)?)"
-)
+_MIN_WHOLE_CM = 66  # an adult's bust or hips under this, in such a chart, are measured across
+_MAX_INCHES = {"length": 66, "sleeve": 38, "shoulder": 32}  # past these, a chart with no unit is in cm
+_FIGURES = r"\d{1,3}(?:[.,]\d{1,2})?(?: ?[-–] ?\d{1,3}(?:[.,]\d{1,2})?)?"
+_TWO_UNITS = re.compile(rf"({_FIGURES})\s?[/(|\n]\s?((?![248]\b){_FIGURES})\)?")  # "34 / 86", "86-89 (34-35)"
+_ROUNDING_CM = 3.5  # how far the whole numbers of one length in inches and in cm can differ
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ def read_chart(grid: Grid, context: str, guide: str, vocabulary: Vocabulary) -> 
         for at in range(1, len(header)):  # French has one word for size and waist
             if re.match(r"size\b", header[at]) and re.match(r"5[6-9]\b|[6-9]\d\b", rows[0][at]) and at > 1:
                 header[at] = header[at].replace("size", "waist")
-        measured = [at for at, heading in enumerate(header) if _DIMENSION.search(heading)]
+        has_figures = [any(re.search(r"\d", row[at]) for row in rows) for at in range(len(header))]
+        measured = [at for at, heading in enumerate(header) if _DIMENSION.search(heading) and has_figures[at]]
         named = [
             at
             for at, heading in enumerate(header)
@@ -58,30 +61,19 @@ def read_chart(grid: Grid, context: str, guide: str, vocabulary: Vocabulary) -> 
             if "size" in heading or 2 * sum(is_size(row[at], vocabulary) for row in rows) > len(rows)
         ]
         is_one_model = len(rows) == 1 and re.search("height|model", " ".join(header))
-        is_a_specification = len(rows) == 1 and not _GIRTH.search(
-            " ".join(header)
-        )  # a sofa's width and length
+        # One row with no girth is a product's dimensions, such as a sofa's width and length.
+        is_a_specification = len(rows) == 1 and not _GIRTH.search(" ".join(header))
         if measured and named and not (is_one_model or is_a_specification):
             labels = tuple(tuple(" ".join(row[at].split()) for row in rows) for at in named)
             systems = tuple(system[0] if (system := _SYSTEM.search(header[at])) else "" for at in named)
-            about = f"{about} {header[0]}"
+            about = " ".join([about, header[0], *(each for each in header[1:] if "flat" in each)])
             columns = {at: (printed[at], header[at]) for at in measured}
-            cells, faults, unit = _cells(columns, rows, labels[0], about, _basis(header, about, around))
+            basis = _basis(header, about, around)
+            about += " flat" if re.search(r"\bflat\b", around) else ""
+            is_for_adults = not are_child_sizes(labels[0], vocabulary)
+            cells, faults, unit = _cells(columns, rows, labels[0], about, basis, is_for_adults)
             return Chart(" ".join(header), labels, systems, tuple(cells), tuple(faults), unit == "in")
     return None
-
-
-def typed_grid(description: str, vocabulary: Vocabulary) -> Grid:
-    """The grid in two or more lines of text such as "S: Bust 86cm, Waist 68cm"."""
-    rows = {
-        line["size"]: {cell["heading"].strip(): cell["value"] for cell in _TYPED_CELL.finditer(line["cells"])}
-        for line in _TYPED_ROW.finditer(description)
-        if is_size(line["size"], vocabulary)
-    }
-    rows = {re.sub(r"(?i)^size ", "", size): cells for size, cells in rows.items() if cells}
-    headings = list(next(iter(rows.values()), {}))
-    body = [(size, *(cells.get(heading, "") for heading in headings)) for size, cells in rows.items()]
-    return (("Size", *headings), *body) if len(body) > 1 else ()
 
 
 def _basis(header: list[str], about: str, around: str) -> Basis:
@@ -102,15 +94,24 @@ def _cells(
     labels: tuple[str, ...],
     about: str,
     basis: Basis,
+    is_for_adults: bool,
 ) -> tuple[list[tuple[int, Size]], list[tuple[str, str, str]], str]:
     """The cells, the faults and the unit. `columns` has each dimension's printed and English heading."""
     header = {at: english for at, (_, english) in columns.items()}
     girths = [at for at, heading in header.items() if _GIRTH.search(heading) and "hem" not in heading]
-    numbers = [n for row in rows for at in girths or header for n in re.findall(r"\d{1,4}", row[at])[:1]]
-    low = sorted(map(int, numbers))[len(numbers) // 4] if numbers else _MIN_GIRTH_CM
+    rows = [tuple(map(_in_one_unit, row)) for row in rows]
+    numbers = _first_numbers(rows, girths or header)
+    low = numbers[len(numbers) // 4] if numbers else _MIN_GIRTH_CM
     flat, halved, first = "flat" in about, any(_HALVED.search(header[at]) for at in girths), min(header)
     stated = _unit(about) or _unit(header[first]) or _unit(rows[0][first])
-    unit = stated or ("in" if low < _MIN_GIRTH_CM / (2 if flat or halved else 1) else "cm")
+    is_too_long_for_inches = any(
+        min(_first_numbers(rows, [at]), default=0) > most
+        for at, heading in header.items()
+        for name, most in _MAX_INCHES.items()
+        if name == dimension_name(heading) and not _unit(heading)
+    )
+    is_small = low < _MIN_GIRTH_CM / (2 if flat or halved else 1)
+    unit = stated or ("in" if is_small and not is_too_long_for_inches else "cm")
     across = low * CM_PER[unit] < _MIN_GIRTH_CM  # some shops lay a garment flat and still give its girth
     cells, faults = [], []
     for at in sorted(header, key=lambda at: _unit(header[at]) == "in"):
@@ -122,10 +123,37 @@ def _cells(
                 text = row[at].replace("\n", " / ")
                 if at in girths and (_HALVED.search(header[at]) or (flat and across)):
                     text = "{:.2f}-{:.2f}cm".format(*(2 * end for end in parse_range(text, own_unit)))
-                cells.append((number, chart_cell("", label, heading, text, own_unit, basis)))
+                cell = chart_cell("", label, heading, text, own_unit, basis)
+                if (
+                    is_for_adults
+                    and across
+                    and cell.dimension in ("bust", "hips")
+                    and (cell.max_cm or 0) < _MIN_WHOLE_CM
+                ):
+                    raise UnitError(
+                        "it is too small for a whole girth, and the chart does not say it is measured flat"
+                    )
+                cells.append((number, cell))
             except UnitError as error:
                 faults.append((f"{columns[at][0]} of size {label}", row[at], str(error)))
     return cells, faults, unit
+
+
+def _first_numbers(rows: list[tuple[str, ...]], columns: Iterable[int]) -> list[int]:
+    """The first whole number in each cell of some columns, in ascending order."""
+    return sorted(
+        int(found[0]) for at in columns for row in rows if (found := re.search(r"\d{1,4}", row[at]))
+    )
+
+
+def _in_one_unit(text: str) -> str:
+    """Of a cell that gives inches and centimetres without naming them, such as "34 / 86", the centimetres."""
+    if both := _TWO_UNITS.fullmatch(text):
+        inches, centimetres = sorted(both.groups(), key=lambda part: int(re.split(r"\D", part)[0]))
+        whole_inches, whole_centimetres = (int(re.split(r"\D", part)[0]) for part in (inches, centimetres))
+        if abs(whole_centimetres - whole_inches * CM_PER["in"]) <= _ROUNDING_CM:
+            return f"{centimetres}cm"
+    return text
 
 
 def _unit(text: str) -> str | None:

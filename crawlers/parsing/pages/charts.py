@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from crawlers.parsing.audience import are_child_sizes, audience_in
 from crawlers.parsing.options import is_size
-from crawlers.parsing.pages.chart_cells import Chart, read_chart, typed_grid
+from crawlers.parsing.pages.chart_cells import Chart, read_chart
 from crawlers.parsing.pages.document import Document, Element
 from crawlers.parsing.pages.grids import (
     TABLES,
@@ -20,12 +20,14 @@ from crawlers.parsing.pages.grids import (
     transposed,
 )
 from crawlers.parsing.pages.product import Product, Rules
+from crawlers.parsing.pages.typed_charts import typed_grid
 from crawlers.parsing.sizes import birdsnest_chart, size_label
 from crawlers.parsing.vocabulary import Vocabulary
 from warehouse.records import Basis, Reject, Size
 
-_SCRIPT = re.compile(r"\bvar\s{1,9}measurements\s{0,9}=\s{0,9}(?=\{)")
+_SCRIPT = re.compile(r"\bvar\s{1,9}measurements\s{0,9}=\s{0,9}(?=\{)")  # var measurements = {
 _NUMBER_RANGE = re.compile(r"(\d\d?) ?[-–/] ?(\d\d?)")  # a row for sizes "0-2"
+_LETTER_AND_NUMBERS = re.compile(r"([A-Za-z]{1,6}|[0-6]XL?) ?[ (/] ?(\d\d?(?: ?[-–/] ?\d\d?)?)\)?")  # S (4-6)
 _MAX_TABLES = 100  # on a page
 
 
@@ -50,10 +52,10 @@ def add_chart(product: Product, document: Document, within: list[Element], rules
         notes += rows
         if rows or chart:
             table.clear(keep_tail=True)
-    if not found and (
-        chart := read_chart(typed_grid(product.description or "", vocabulary), "", "", vocabulary)
-    ):
-        found = [(chart, [])]
+    if not found:
+        grid, introduction = typed_grid(product.description or "", vocabulary)
+        chart = read_chart(grid, introduction, "", vocabulary)
+        found = [(chart, [])] if chart else []
     offered = list(dict.fromkeys(variant.size for variant in product.variants if variant.size))
     candidates = [_candidate(chart, headings, offered, rules) for chart, headings in found]
     _merge(product, _own_charts(candidates, product), document.url)
@@ -87,7 +89,14 @@ def _candidate(chart: Chart, headings: list[str], offered: list[str], rules: Rul
 
 @lru_cache(maxsize=8192)
 def _covers(label: str, system: str, size: str) -> bool:
-    """Whether the row `label` is for a size: "M" for "Medium" or "M 40/42", and "0-2" for "0" and "2"."""
+    """Whether the row `label` is for a size.
+
+    "M" is for "Medium" and "M 40/42", "0-2" is for "0" and "2", and "S (4-6)" is for "S", "4" and "6".
+    """
+    if parts := _LETTER_AND_NUMBERS.fullmatch(label):
+        return size_label(label) == size_label(size) or any(
+            _covers(each, system, size) for each in parts.groups()
+        )
     if size_label(label) == size_label(size) or (
         system and size_label(f"{system} {label}") == size_label(size)
     ):

@@ -7,7 +7,7 @@ themselves. Numbers may be quantities or pages, so they need a label or an attri
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice, takewhile
@@ -27,8 +27,9 @@ _GROUP_DEPTH = 4  # levels from there up to the picker, and again from the picke
 _REMARK = re.compile(
     r"\([^()\d]{4,}\)|\([^()]*\b(?:left|stock)\b[^()]*\)|\bonly \d.*", re.I
 )  # "(only 2 left)"
+# Attributes in which "size" is a matter of layout: "font-size", "size-4".
 _STYLING = re.compile(r"(?:font|text|icon|btn|button)[-_]*size|\bsize-(?:[\d\[]|full|fit|auto)|\bsizes=")
-_ANOTHER_CONTROL = re.compile(
+_ANOTHER_CONTROL = re.compile(  # "quantity", "filter by size", "size guide"
     r"qty|quantity|pagina|pager|per.?page|rating|filter|facet|refine|compar|shoe|inseam|\bcup|convert"
     r"|size.?(?:guide|chart|table)|by size|navigation|\b(?:header|aside)\b"
 )
@@ -37,7 +38,9 @@ _SOLD_OUT_CLASS = re.compile(
     r"(?<!not-)(?:disabled|sold-*out|out-*of-*stock|no-*stock|\boos\b|un-*available|not-*available|unselectable"
     r"|crossed|line-through)"
 )
-_STOCK_ATTRIBUTE = re.compile(r"data-.*(?:stock|availab|inventory|qty|quantity|selectable)")
+# Some themes mark the sizes that are in stock instead, as Shopware's "is-combinable" does.
+_IN_STOCK_CLASS = re.compile(r"(?<!\S)(?:is-)?(?:combinable|available|in-?stock)(?!\S)")
+_STOCK_ATTRIBUTE = re.compile(r"data-.*(?:stock|availab|inventory|qty|quantity|selectable)")  # data-in-stock
 
 
 def read_picker(blocks: list[Element], vocabulary: Vocabulary, *, certain: bool) -> list[Variant]:
@@ -122,12 +125,19 @@ def _is_picker(group: Element, members: dict[Element, Variant], vocabulary: Voca
                 words if words is names else re.sub(r"size.?(guide|chart)", "", words)
             ):
                 return False
-            if "size" in words or any(f.senses[0].meaning == "size" for f in vocabulary.find(words, "sizes")):
+            found = vocabulary.find(words, "sizes", "measurements")
+            named = {sense.meaning for phrase in found for sense in phrase.senses}
+            if "size" in words or "size" in named or ("waist" in named and _are_waists(members.values())):
                 return True
         if level.tag == "select" and level.get("name") == "id":  # the variants of a cart form: "8 / Green"
             return True
     lettered = sum(bool(re.search("[A-Za-z]", each.size or "")) for each in members.values())
     return clickable and lettered > 1 and 2 * lettered >= len(group)
+
+
+def _are_waists(variants: Iterable[Variant]) -> bool:
+    """Whether the sizes are those of jeans, in inches."""
+    return all(re.fullmatch(r"[2-4]\d", each.size or "") for each in variants)
 
 
 def _heading_of(element: Element) -> str:
@@ -150,11 +160,13 @@ def _with_stock(
     # Some themes hide the words "sold out" in every choice, and reveal them with a class.
     said = {choice: read_availability(text_of(choice), vocabulary) is False for choice in members}
     is_boilerplate = all(said.values()) and len(members) > 1 and all(len(choice) for choice in members)
+    offered = {choice for choice in members if _IN_STOCK_CLASS.search(choice.get("class", ""))}
     variants: dict[tuple[str | None, ...], Variant] = {}
     for choice, variant in members.items():
         wrappers = [] if group is None else list(islice(choice.iterancestors(), _GROUP_DEPTH))
         parts = [*choice.iter(), *_radio_of(choice), *wrappers[: wrappers.index(group) if wrappers else 0]]
         marked = any(_is_marked_sold_out(part, vocabulary) for part in parts if part.tag != "svg")
+        marked = marked or (bool(offered) and choice not in offered)
         in_stock = not (marked or (said[choice] and not is_boilerplate))
         sku = next(filter(None, (part.get("data-sku") for part in parts)), None)
         key = variant.colour, variant.size, variant.length

@@ -69,6 +69,8 @@ def read_page(document: Document, rules: Rules) -> Product:
         *({name: document.select(css) for name, css in each.items()} for each in (rules.own, rules.preset))
     )
     named = selected.line("name", product.name)
+    if named and (site := meta.get("og:site_name")):  # Squarespace's markup adds it to every name
+        named = named.removesuffix(f" — {site}")
     product.url, product.name = _canonical(document), named or _title(document, meta)
     product.brand = selected.line("brand", product.brand) or meta.get("product:brand") or meta.get("og:brand")
     product.sku = selected.line("sku", product.sku) or meta.get("product:retailer_item_id")

@@ -27,7 +27,8 @@ def json_ld_nodes(document: Document) -> tuple[list[Node], list[Reject]]:
     for number, script in enumerate(scripts, 1):
         text = (script.text or "").strip()
         try:
-            nodes += _flattened(json.loads(text or "[]", strict=False))
+            hook = _with_lower_case_keys if '"Offers"' in text else None
+            nodes += _flattened(json.loads(text or "[]", strict=False, object_hook=hook))
         except (ValueError, RecursionError) as error:
             repaired = _repaired(text)
             nodes += repaired
@@ -75,6 +76,11 @@ def types_of(node: Node) -> set[str]:
 
 def unprefixed(name: str) -> str:
     return re.split(r"[/:#]", name.rstrip("/"))[-1]
+
+
+def _with_lower_case_keys(node: Node) -> Node:
+    """Wix writes `Offers` and `Availability`, where schema.org starts every property in lower case."""
+    return {key[:1].lower() + key[1:]: value for key, value in node.items()}
 
 
 def _repaired(text: str) -> list[Node]:

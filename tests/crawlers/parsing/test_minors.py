@@ -70,3 +70,47 @@ def test_a_shop_s_anniversary_is_not_a_child_s_age():
     )
 
     assert ([model.height_cm for model in found.models], found.describes_minor) == ([175], False)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_minor"),
+    [
+        ("Ava ist 15 Jahre alt.", True),
+        ("Alter: 16", True),
+        ("Elle a 15 ans.", True),
+        ("Ava tiene 16 años.", True),
+        ("Età: 14", True),
+        ("Ava is 15 jaar oud.", True),
+        ("Data de nascimento: 3 de março de 2012", True),
+        ("Ava ist 35 Jahre alt.", False),
+        ("Elle a débuté il y a 15 ans, à l'âge de 12 ans.", False),
+        ("Su hija tiene 5 años.", False),
+        ("Sa fille a 5 ans.", False),
+        ("Geboren am 3. März 1990", False),
+    ],
+)
+def test_a_profile_s_age_is_read_in_any_language(text, is_minor):
+    assert profile(text).under_18 == is_minor
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Le mannequin a 15 ans, mesure 170 cm et porte une taille 34.",
+        "Léa a 15 ans, mesure 170 cm et porte une taille 34.",
+        "Mannequin : Léa, âge : 16, 170 cm, porte une taille 34",
+        "Unser 16-jähriges Model ist 170 cm groß und trägt Größe XS.",
+        "Model: Mia, Alter: 15, Größe 168 cm, trägt XS",
+        "Nuestra modelo de 16 años mide 168 cm y lleva la talla XS.",
+        "Ons 15-jarige model is 168 cm lang en draagt maat XS.",
+        "Modelo: Bia. Idade: 14. Altura: 165 cm",
+        "Mia is 17 and 5'8\" tall, she wears a size 6",
+        "Model is 146cm tall and wears age 10",
+        "Model is 150 cm tall and wears size 152",
+        "Model is 128 cm tall",
+    ],
+)
+def test_a_model_who_is_a_child_by_her_age_size_or_height_is_left_out(note):
+    found = read(product("a", description=f"Linen. {note}"))
+
+    assert (found.models, found.describes_minor) == ([], True)

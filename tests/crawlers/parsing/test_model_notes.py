@@ -205,3 +205,18 @@ def test_a_note_is_read_beside_a_long_run_of_anything(filler):
 
     assert read_model_notes(text)[0].height_cm == 175
     assert "Ava" not in strip_model_notes(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "models"),
+    [
+        ("Worn by Mia, who is 170cm and a size 14, in size L.", [(170, "L")]),
+        ("Our 5'10\" model wears a size small", [(177.8, "S")]),
+        ("Ons model is 174 cm lang en draagt een maat S.", [(174, "S")]),
+        ("El modelo mide 175 cm y lleva la talla S.", [(175, "S")]),
+        ("El modelo mide 1,88 m y lleva la talla L.", []),
+        ("Il modello è alto 187 cm e indossa la taglia 50.", []),
+    ],
+)
+def test_a_note_gives_a_woman_s_height_and_the_size_that_she_is_shown_in(text, models):
+    assert [(note.height_cm, note.size) for note in read_model_notes(text)] == models

@@ -155,3 +155,45 @@ def test_a_row_that_covers_several_sizes_is_charted_under_each():
     found = read_description(product, table("Size|US|Bust", "XS|0-2|85", "S|4-6|88"), Rules())
     assert girths(found) == {("0", "bust"): 85, ("2", "bust"): 85, ("4", "bust"): 88}
     assert found.chart_rows == {"0": "XS", "2": "XS", "4": "S"}
+
+
+def grid(text):
+    rows = ("".join(f"<td>{cell}</td>" for cell in row.split("|")) for row in text.split(";"))
+    return f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>"
+
+
+def described(description):
+    product = Product("", "Tea Dress", variants=[Variant(size="S"), Variant(size="M")])
+    return read_description(product, description, Rules())
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        grid("Size|Hips (in/cm);S|37 / 94;M|38.5 / 98"),
+        grid("Größe|Hüftweite (einfach gemessen);S|47;M|49"),
+        grid("Taille|S|M;Taille|64|68;Poitrine|84|88;Hanches|94|98"),
+        grid("Tamanho|Quadril;S|94 a 97;M|98 a 101"),
+        grid("Size|High hip|Low hip;S|84|94;M|88|98"),
+        grid("Size|Hips;S (4-6)|94;M (8-10)|98"),
+        "Measurements (laid flat)\nS: Hips 47cm\nM: Hips 49cm",
+        "Waist: S 66cm, M 70cm\nHips: S 94cm, M 98cm",
+        "Size S\nWaist: 66 cm\nHips: 94 cm\nSize M\nWaist: 70 cm\nHips: 98 cm",
+        "S - 66cm waist, 94cm hips\nM - 70cm waist, 98cm hips",
+    ],
+)
+def test_a_chart_is_read_however_it_is_laid_out(description):
+    chart = described(description).chart
+    assert {cell.size: cell.min_cm for cell in chart if cell.dimension == "hips"} == {"S": 94, "M": 98}
+
+
+@pytest.mark.parametrize("text", ["Size|Bust (cm);S|46;M|49", "Size|Bust|Sleeve;S|46|58;M|49|60"])
+def test_a_width_that_no_heading_explains_is_rejected(text):
+    found = described(grid(text))
+
+    assert not [cell for cell in found.chart if cell.dimension == "bust"]
+    assert "measured flat" in found.rejects[0].reason
+
+
+def test_the_sizes_that_models_wear_are_no_chart():
+    assert not described("Size S\nHeight: 175cm\nHips: 90cm\nSize M\nHeight: 170cm\nHips: 99cm").chart

@@ -1,0 +1,71 @@
+"""Pages in the forms of particular shop platforms. Each sells S and L, and has sold out of M. All synthetic."""
+
+import html
+import json
+
+import pytest
+
+from crawlers.parsing.pages.product import price_of, stock_by_size
+from tests.crawlers.parsing.test_pages import read
+from tests.crawlers.parsing.test_sizes_on_pages import page, script
+from tests.crawlers.spiders.sites import markup
+
+STOCK = {"S": True, "M": False, "L": True}
+IDS = {"S": 1, "M": 2, "L": 3}
+
+MAGENTO = {
+    "attributes": {
+        "144": {
+            "code": "attr_144",
+            "label": "Größe",
+            "options": [{"label": size, "products": [size] * left} for size, left in STOCK.items()],
+        }
+    },
+    "optionPrices": {},
+}
+WIX = {
+    "name": "Tea Dress",
+    "options": [{"title": "Size", "selections": [{"id": IDS[size], "value": size} for size in STOCK]}],
+    "productItems": [
+        {"optionsSelections": [IDS[size]], "inventory": {"status": "in_stock" if left else "out_of_stock"}}
+        for size, left in STOCK.items()
+    ],
+}
+SQUARESPACE = [
+    {"attributes": {"Size": size}, "unlimited": size == "L", "qtyInStock": int(size == "S")} for size in STOCK
+]
+EDGES = [
+    {"node": {"availableForSale": left, "selectedOptions": [{"name": "Size", "value": size}]}}
+    for size, left in STOCK.items()
+]
+PAGES = {
+    "Magento with Hyvä": f'<script>initConfigurableOptions("1556", {json.dumps(MAGENTO)});</script>',
+    "Wix": script({"catalog": {"product": WIX}}),
+    "Squarespace": f'<div data-variants="{html.escape(json.dumps(SQUARESPACE))}"></div>',
+    "Shopify's Storefront API": script({"product": {"title": "Tea Dress", "variants": {"edges": EDGES}}}),
+    "BigCommerce": script({"product_attributes": {"in_stock_attributes": [1, 3]}}, "var BCData = ")
+    + "<div><p>Size</p>"
+    + "".join(f'<label data-product-attribute-value="{IDS[size]}">{size}</label>' for size in STOCK)
+    + "</div>",
+    "Shopware": "<div><p>Größe</p>"
+    + "".join(f'<label class="{"is-combinable" * left}">{size}</label>' for size, left in STOCK.items())
+    + "</div>",
+}
+
+
+@pytest.mark.parametrize("platform", PAGES)
+def test_a_platform_s_sold_out_size_is_seen(platform):
+    assert stock_by_size(page(PAGES[platform]).variants) == STOCK
+
+
+@pytest.mark.parametrize(("heading", "sizes"), [("Waist", ["26", "27"]), ("Tamanho", ["PP", "P", "M", "G"])])
+def test_a_picker_may_offer_waists_or_brazilian_letters(heading, sizes):
+    options = "".join(f"<option>{size}</option>" for size in sizes)
+    assert list(stock_by_size(page(f"<label>{heading}</label><select>{options}</select>").variants)) == sizes
+
+
+def test_markup_may_capitalise_its_offer_and_add_the_shop_to_its_name():
+    stated = {"@type": "Product", "name": "Tea Dress — Fern", "Offers": {"price": 45, "priceCurrency": "USD"}}
+    found = read(markup(stated, '<meta property="og:site_name" content="Fern">'))
+
+    assert (found.name, price_of(found.variants)) == ("Tea Dress", (45, "USD"))
