@@ -31,7 +31,6 @@ MEASURES = {
     "accuracy": "The share of cases in which the answer was exactly right.",
     "within_one_size": "The share of cases in which the advice was at most one size from the size taken.",
     "confidence": "The mean confidence that was stated. If it is honest, it equals the accuracy beside it.",
-    "cases": "How many wears or purchases were tested.",
     "agreement": "The share of questions on which the judges and the method agreed.",
     "share_versatile": "The share of garments that the judges said would suit most shapes.",
     "mean_rating": "The judges' mean rating of the outfits that were chosen for their shape, from 1 to 5.",

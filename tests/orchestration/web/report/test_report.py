@@ -172,6 +172,23 @@ def test_the_report_opens_with_what_a_merchandiser_should_act_on(report):
     assert actions[3].startswith("60 of 60 garments on offer have no size advice.")
 
 
+def test_a_home_that_learned_from_purchases_alone_shows_its_embedding_and_its_sizes(report):
+    size = {"category": "dress", "scenario": "size_new_customer", "split": "customer", "is_current": True}
+    figures = {"accuracy": 0.5, "confidence": 0.48, "within_one_size": 0.9, "cases": 1200}
+    rows = [size | {"metric": metric, "value": value} for metric, value in figures.items()]
+    with generated(60) as connection:
+        connection.from_arrow(EVALUATION.from_rows(rows)).insert_into(EVALUATION.name)
+        connection.execute("""
+            INSERT INTO purchases BY NAME SELECT body_id, garment_id FROM wears;
+            DELETE FROM wears; DELETE FROM labels; DELETE FROM recommendations
+        """)
+        page = report(connection)
+    assert page.css("#embedding svg")
+    assert "recommend_for" in text(page.css("#recommendations"))
+    cells = page.css("#evaluation td::text").getall()
+    assert cells == ["Dresses", "New customers", "50%", "48%", "90%", "1,200"]
+
+
 def test_a_lost_photo_does_not_stop_the_report(report):
     with generated(60) as connection:
         connection.execute("""
