@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, field_validator
 
 from crawlers.parsing.units import PLAUSIBLE, check_plausible, parse_measurement
 from warehouse.categories import CATEGORIES
@@ -35,7 +35,9 @@ Hips = Annotated[Number, *_measurement("hips")]
 _EXAMPLE: dict[str, Any] = {"height": 168, "weight": 66, "bra": "34C", "category": "dress"}
 
 
-class BodyRequest(BaseModel, extra="forbid", json_schema_extra={"examples": [_EXAMPLE]}):
+class BodyRequest(
+    BaseModel, extra="forbid", str_strip_whitespace=True, json_schema_extra={"examples": [_EXAMPLE]}
+):
     """A shopper's height and at least one more fact about her, and what she is looking for."""
 
     height: Height = Field(description="In cm.")
@@ -52,8 +54,14 @@ class BodyRequest(BaseModel, extra="forbid", json_schema_extra={"examples": [_EX
         max_length=3,
         description="Where bust, waist and hips are estimates: the standard deviation of each, in cm.",
     )
-    category: Text = Field(json_schema_extra={"enum": list(CATEGORIES)})
+    category: Annotated[Text, AfterValidator(str.lower)] = Field(json_schema_extra={"enum": list(CATEGORIES)})
     source: Text | None = Field(None, description="Only this source's garments.")
+
+    @field_validator("bust", "waist", "hips", "weight", "source", mode="before")
+    @classmethod
+    def _blank_is_unknown(cls, value: object) -> object:
+        """A website's own form sends an empty box as empty text."""
+        return None if value == "" else value
 
 
 class SizeRequest(BodyRequest):
@@ -61,7 +69,7 @@ class SizeRequest(BodyRequest):
 
 
 class RecommendRequest(BodyRequest):
-    top: int = Field(20, ge=1, le=MAX_TOP, strict=True, description="How many garments.")
+    top: int = Field(20, ge=1, le=MAX_TOP, description="How many garments.")
     betas: list[Number] | None = Field(None, description="A fitted shape, as in `bodies.betas`.")
 
 

@@ -33,9 +33,10 @@ def test_the_answers_are_the_macros_rows(service, demo_home):
     assert service.post("/size", json=SHOPPER | {"garment_id": garment}).json() == [sizes[garment]]
 
 
-def test_a_measurement_may_name_its_unit(service):
+def test_values_may_be_text_as_a_shopper_typed_it(service):
     metric = service.post("/recommend", json=SHOPPER | {"height": 167.64, "weight": 63.5})
-    imperial = service.post("/recommend", json=SHOPPER | {"height": "5'6\"", "weight": "10st"})
+    typed = {"height": "5'6\"", "weight": "10st", "bust": "", "category": " Dress", "top": "20"}
+    imperial = service.post("/recommend", json=SHOPPER | typed)
     assert (imperial.status_code, imperial.json()) == (200, metric.json())
 
 
