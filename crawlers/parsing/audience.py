@@ -73,6 +73,11 @@ def audience_in(
 
 def are_child_sizes(sizes: Iterable[str], vocabulary: Vocabulary = BUILT_IN) -> bool:
     """Whether most size labels are ages, or all are children's heights in cm."""
+    return _are_child_sizes(frozenset(sizes), vocabulary)
+
+
+@lru_cache(maxsize=1024)  # a shop has a few ranges of sizes
+def _are_child_sizes(sizes: frozenset[str], vocabulary: Vocabulary) -> bool:
     labels = {vocabulary.translate("sizes", size.strip()) for size in sizes}
     if 2 * sum(bool(_CHILD_SIZE.search(label)) for label in labels) > len(labels):
         return True

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -117,6 +118,7 @@ def _spelled_height_in_digits(match: re.Match[str]) -> str:
     return "'".join(str(_SPELLED.index(word.lower()) + 1) if word else "0" for word in match.groups())
 
 
+@lru_cache(maxsize=4096)
 def _to_metric(name: str, text: str) -> float | None:
     """In cm or kg. A number with no unit is in cm or inches, whichever is possible for an adult."""
     text = re.sub(r"^([4-6])\" ?(\d+)[\"']?", r"\1'\2", text)  # 5"9, a common slip

@@ -20,15 +20,17 @@ from warehouse.records import Person, model_key
 
 Span = tuple[int, int]
 
+# "he wears", "male model"
 _MALE = re.compile(r"\b(?:he(?:'s| is| has| wears| stands| measures| usually)|his|male|men'?s model)\b", re.I)
-# "teen model", or one in a child's size: "wears age 10", "wears size 7-8Y", "wears a 4T", "wears size 128"
+# "teen model"; one in a child's size: "wears age 10", "wears size 7-8Y", "wears a 4T", "wears size 128";
+# or one under 140 cm, which is the height of an average girl of ten
 _CHILD_MODEL = re.compile(
     r"\b(?:child|kid|teen|junior)(?:'?s)? model|\bwear(?:s|ing):? (?:an? |the )?(?:size:? )?"
     r"(?:age[sd]? (?:1[0-7]|\d)\b|(?:1[0-7]|\d)(?:[-/]1?\d)? ?(?:y|yrs?|years?|months)\b|[2-5]T\b)"
-    r"|\bwear(?:s|ing):? (?:an? |the )?size:? (?:11[06]|12[28]|134|14[06]|15[28]|164)\b",
+    r"|\bwear(?:s|ing):? (?:an? |the )?size:? (?:11[06]|12[28]|134|14[06]|15[28]|164)\b"
+    r"|\b(?:model|s?he)(?: is| measures|(?:'s)? height:?) 1[0-3]\d ?cm|\b1[0-3]\d ?cm tall",
     re.I,
 )
-_MIN_ADULT_MODEL_CM = 140  # the height of an average girl of ten
 _FEMALE = re.compile(r"\b(?:she|her|female|bust|bra)\b", re.I)
 _TALL_MAN_CM = 184  # above nearly every female model, and below most male ones
 _JOINT = r"(?:[,;|–—-]|\band|\bwhile)"  # what joined a note to the rest of its sentence
@@ -52,8 +54,8 @@ class ModelNote:
     gender: Literal["female", "male"] | None = field(default=None, compare=False)  # by the note's own words
 
     def stated(self) -> dict[str, Any]:
-        values = {name: getattr(self, name) for name in self.__slots__ if name != "gender"}
-        return {name: value for name, value in values.items() if value is not None}
+        values = ((name, getattr(self, name)) for name in self.__slots__ if name != "gender")
+        return {name: value for name, value in values if value is not None}
 
     def person(self) -> Person:
         facts = self.stated()
@@ -62,6 +64,8 @@ class ModelNote:
         return Person(key, **facts)
 
     def is_part_of(self, other: "ModelNote") -> bool:
+        if self.name and self.name != other.name:
+            return False
         return self == other or all(getattr(other, name) == value for name, value in self.stated().items())
 
 
@@ -111,7 +115,7 @@ def merge_notes(notes: Iterable[ModelNote]) -> list[ModelNote]:
                     break
         else:
             joined.append(note)
-    joined = [note for note in joined if note.stated().keys() != {"name", "age"}]
+    joined = [note for note in joined if note.age is None or note.stated().keys() != {"name", "age"}]
     return [
         n for n in joined if n.name or not any(n is not other and n.is_part_of(other) for other in joined)
     ]
@@ -155,8 +159,7 @@ def _notes_and_spans(source: str, vocabulary: Vocabulary) -> list[tuple[ModelNot
         words = english.text[passage.start : passage.end]
         facts = read_measurements(words.replace("\n", " ; "))
         age = min(stated_ages(words, date.today().year), default=None)
-        is_short = passage.certain and facts.get("height_cm", _MIN_ADULT_MODEL_CM) < _MIN_ADULT_MODEL_CM
-        if is_short or _CHILD_MODEL.search(words):
+        if _CHILD_MODEL.search(words):
             age = ADULT_YEARS - 1  # at most; such a note is never kept
         facts |= {key: value for key, value in (("name", passage.name), ("age", age)) if value is not None}
         is_heading = "model" in words.lower()

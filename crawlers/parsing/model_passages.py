@@ -63,7 +63,7 @@ _STATED_HEIGHT = re.compile(rf"(?:height|ht)\W*{HEIGHT}(?! ?- ?\d)", re.I)  # "H
 _ONE_GIRTH = re.compile(rf"(?:bust|chest|waist|hips?)\W*{VALUE}", re.I)  # "Bust: 84cm"
 _AMOUNT = r"\d[\d.,]{0,5} ?(?:cms?|\"|in|inch(?:es)?)"
 _ABOUT_THE_GARMENT = re.compile(  # "dress measures", "length 104cm", "laid flat", "size 10 has"
-    rf"\b(?:{_CLOTHES})(?:'?s)?\W+(?:measure\w*|dimensions|length|"
+    rf"\b(?:{_CLOTHES})(?:'?s)?\W+(?:measure\w*|dimensions|length|height|"
     rf"(?:has an? [\d.]+\S* )?(?:bust|chest|waist|hips?)\b)"
     rf"|\b(?:garment|product|item)s?\W*$|\b(?:which|that|it) (?:measures|has)"
     rf"|\b(?:length|long|hem|sleeve|rise|width)\b(?:(?!size)\D){{0,30}}{_AMOUNT}|\blength\W*(?:\d|$)"

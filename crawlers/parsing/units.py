@@ -114,7 +114,7 @@ def check_plausible(field: str, value: float, *, is_in_default_unit: bool = True
 
 def parse_range(text: str, unit: str = "cm") -> tuple[float, float]:
     """A size chart's cell, such as `96cm`, `71-75cm`, `71 a 75` or `34" to 36"`, as its two ends in cm."""
-    statement = _metric_statement(text)
+    statement = _metric_statement(re.sub(r"(?<=\d) ?[~〜～] ?(?=\d)", "-", text))  # 82~86
     ends = re.split(rf" ?(?:-(?!{_FRACTION})|\b(?:to|bis|tot|[aà]|al|até)\b) ?", statement)
     if len(ends) > 2:
         raise UnitError(f"'{text}' is not a length or a range such as 71-75cm")

@@ -8,9 +8,11 @@ import hashlib
 import re
 import tomllib
 import unicodedata
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -88,9 +90,11 @@ class Vocabulary:
         """The phrases of some sections in a text, from left to right. The longest phrase wins."""
         senses, prefixes = self._index(sections)
         tokens = list(_WORD.finditer(text))
-        at = 0
-        while at < len(tokens):
-            phrase, last, longest = fold(tokens[at][0]), at, None
+        words, resume = [fold(token[0]) for token in tokens], 0
+        for at, phrase in enumerate(words):
+            if at < resume or not (phrase in senses or phrase in prefixes):
+                continue
+            last, longest = at, None
             while True:
                 if phrase in senses:
                     longest = last, senses[phrase]
@@ -99,10 +103,10 @@ class Vocabulary:
                     break
                 if not _WITHIN_A_PHRASE.fullmatch(text, tokens[last - 1].end(), tokens[last].start()):
                     break
-                phrase = f"{phrase} {fold(tokens[last][0])}"
+                phrase = f"{phrase} {words[last]}"
             if longest:
                 yield Found(tokens[at].start(), tokens[longest[0]].end(), longest[1])
-            at = longest[0] + 1 if longest else at + 1
+                resume = longest[0] + 1
 
     def find_in_compound(self, word: str, *sections: str, at_start: bool = False) -> Sense | None:
         """The sense of the longest known end (or start) of a compound, as `kleid` is of `Sommerkleid`."""
@@ -119,17 +123,20 @@ class Vocabulary:
         A word such as `Taille` differs between languages, so each line is read in one: the language that has
         the most phrases in that line, then the most in the whole text, then the first in the file.
         """
-        lines = [(line.start(), list(self.find(line[0], *sections))) for line in re.finditer(r".+", text)]
-        overall = _languages_of(found for _, line in lines for found in line)
+        phrases = list(self.find(text, *sections))
+        if all(found.senses[0].language == "en" for found in phrases):  # there is no language to choose
+            yield from ((start, end, senses[0].meaning.replace("_", " ")) for start, end, senses in phrases)
+            return
+        overall, breaks = _languages_of(phrases), [each.start() for each in re.finditer("\n", text)]
         order = list(dict.fromkeys(code for code, _ in self.languages))
-        for offset, line in lines:
-            here = _languages_of(line)
-            language = max(order, key=lambda code: (here[code], overall[code])) if line else None
+        for _, group in groupby(phrases, lambda found: bisect(breaks, found.start)):
+            here = _languages_of(line := list(group))
+            language = max(order, key=lambda code: (here[code], overall[code]))
             for start, end, senses in line:
                 # Shops mix English words, such as `Italian` or `one size`, into any language.
                 known = [sense for code in (language, "en") for sense in senses if sense.language == code]
                 if known:
-                    yield offset + start, offset + end, known[0].meaning.replace("_", " ")
+                    yield start, end, known[0].meaning.replace("_", " ")
 
     @lru_cache(maxsize=8192)  # noqa: B019 (a process has one or two vocabularies)
     def translate(self, sections: str | tuple[str, ...], text: str) -> str:

@@ -18,18 +18,20 @@ _GIRTH = re.compile(r"bust|chest|waist|hip|pit to pit")
 _GARMENT_ONLY = re.compile(r"length|sleeve|hem|shoulder|rise|pit to pit|width")
 _DIMENSION = re.compile(rf"{_GIRTH.pattern}|{_GARMENT_ONLY.pattern}|inseam|inside leg|thigh")
 _HALVED = re.compile(r"half|1/2|½|pit to pit|width|across")
+# "inches", "Bust (in)", "Bust, in"
 _INCHES = re.compile(r"\binch(es)?\b|[(\[] ?(ins?|\")\.? ?[)\]]|\bin\.?$|[\"″]$", re.I)
 _CENTIMETRES = re.compile(r"\bcms?\b|\dcm|centimet", re.I)
-_OF_THE_GARMENT = re.compile(
+_OF_THE_GARMENT = re.compile(  # "garment measurements", "laid flat"
     r"(garment|product|item|actual|finished) (measure|dimension|size)|\bflat\b|are of (the )?garment"
 )
-_OF_THE_BODY = re.compile(r"(?<!not )\bbody\b|to fit|\byour\b")
+_OF_THE_BODY = re.compile(r"(?<!not )\bbody\b|to fit|\byour\b")  # "body measurements", "to fit bust"
 _SYSTEM = re.compile(r"\b(?:us|uk|au|eu|fr|it|jp)\b")
 _MIN_GIRTH_CM = 55  # a chart whose smaller girths are under this is in inches, or measured across
 _MIN_WHOLE_CM = 66  # an adult's bust or hips under this, in such a chart, are measured across
 _MAX_INCHES = {"length": 66, "sleeve": 38, "shoulder": 32}  # past these, a chart with no unit is in cm
+_MIN_LENGTH_CM = 33  # of the longest size of a crop top or a mini skirt
 _FIGURES = r"\d{1,3}(?:[.,]\d{1,2})?(?: ?[-–] ?\d{1,3}(?:[.,]\d{1,2})?)?"
-_TWO_UNITS = re.compile(rf"({_FIGURES})\s?[/(|\n]\s?((?![248]\b){_FIGURES})\)?")  # "34 / 86", "86-89 (34-35)"
+_TWO_UNITS = re.compile(rf"({_FIGURES})\s?[/(|\s]\s?((?![248]\b){_FIGURES})\)?")  # "34 / 86", "86-89 (34-35)"
 _ROUNDING_CM = 3.5  # how far the whole numbers of one length in inches and in cm can differ
 
 
@@ -52,6 +54,12 @@ def read_chart(grid: Grid, context: str, guide: str, vocabulary: Vocabulary) -> 
         for at in range(1, len(header)):  # French has one word for size and waist
             if re.match(r"size\b", header[at]) and re.match(r"5[6-9]\b|[6-9]\d\b", rows[0][at]) and at > 1:
                 header[at] = header[at].replace("size", "waist")
+        if not _GIRTH.search(" ".join(header)):  # a T-shirt's chart gives only its width and its length
+            header = (
+                [re.sub(r"^(?:body )?width\b", "chest width", heading) for heading in header]
+                if len(rows) > 1
+                else header
+            )
         has_figures = [any(re.search(r"\d", row[at]) for row in rows) for at in range(len(header))]
         measured = [at for at, heading in enumerate(header) if _DIMENSION.search(heading) and has_figures[at]]
         named = [
@@ -102,16 +110,10 @@ def _cells(
     rows = [tuple(map(_in_one_unit, row)) for row in rows]
     numbers = _first_numbers(rows, girths or header)
     low = numbers[len(numbers) // 4] if numbers else _MIN_GIRTH_CM
-    flat, halved, first = "flat" in about, any(_HALVED.search(header[at]) for at in girths), min(header)
-    stated = _unit(about) or _unit(header[first]) or _unit(rows[0][first])
-    is_too_long_for_inches = any(
-        min(_first_numbers(rows, [at]), default=0) > most
-        for at, heading in header.items()
-        for name, most in _MAX_INCHES.items()
-        if name == dimension_name(heading) and not _unit(heading)
-    )
-    is_small = low < _MIN_GIRTH_CM / (2 if flat or halved else 1)
-    unit = stated or ("in" if is_small and not is_too_long_for_inches else "cm")
+    flat, first = "flat" in about, min(header)
+    is_halved = flat or any(_HALVED.search(header[at]) for at in girths)
+    unit = _unit(about) or _unit(header[first]) or _unit(rows[0][first]) or _unit_by_lengths(header, rows)
+    unit = unit or ("in" if low < _MIN_GIRTH_CM / (2 if is_halved else 1) else "cm")
     across = low * CM_PER[unit] < _MIN_GIRTH_CM  # some shops lay a garment flat and still give its girth
     cells, faults = [], []
     for at in sorted(header, key=lambda at: _unit(header[at]) == "in"):
@@ -137,6 +139,18 @@ def _cells(
             except UnitError as error:
                 faults.append((f"{columns[at][0]} of size {label}", row[at], str(error)))
     return cells, faults, unit
+
+
+def _unit_by_lengths(header: dict[int, str], rows: list[tuple[str, ...]]) -> str | None:
+    """The one unit in which a chart's lengths are possible. Its girths cannot tell, as they may be flat."""
+    for at, heading in header.items():
+        name, numbers = dimension_name(heading), _first_numbers(rows, [at])
+        if numbers and not _unit(heading):
+            if name in _MAX_INCHES and numbers[0] > _MAX_INCHES[name]:
+                return "cm"
+            if name == "length" and numbers[-1] < _MIN_LENGTH_CM:
+                return "in"
+    return None
 
 
 def _first_numbers(rows: list[tuple[str, ...]], columns: Iterable[int]) -> list[int]:

@@ -56,7 +56,7 @@ def add_chart(product: Product, document: Document, within: list[Element], rules
         grid, introduction = typed_grid(product.description or "", vocabulary)
         chart = read_chart(grid, introduction, "", vocabulary)
         found = [(chart, [])] if chart else []
-    offered = list(dict.fromkeys(variant.size for variant in product.variants if variant.size))
+    offered = tuple(dict.fromkeys(variant.size for variant in product.variants if variant.size))
     candidates = [_candidate(chart, headings, offered, rules) for chart, headings in found]
     _merge(product, _own_charts(candidates, product), document.url)
     if (
@@ -69,15 +69,12 @@ def add_chart(product: Product, document: Document, within: list[Element], rules
     return notes
 
 
-def _candidate(chart: Chart, headings: list[str], offered: list[str], rules: Rules) -> _Candidate:
+def _candidate(chart: Chart, headings: list[str], offered: tuple[str, ...], rules: Rules) -> _Candidate:
     """A chart with whom and what it is for, and its rows matched by the size column that fits best."""
     is_for_children = are_child_sizes(chart.labels[0], rules.vocabulary)
     named = filter(None, (audience_in(heading, rules.vocabulary) for heading in headings))
     audience = "children" if is_for_children else next(named, None)
-    by_column = [
-        [[size for size in offered if _covers(label, system, size)] for label in labels]
-        for labels, system in zip(chart.labels, chart.systems, strict=True)
-    ]
+    by_column = [_covered(*column, offered) for column in zip(chart.labels, chart.systems, strict=True)]
     covers = max(by_column, key=lambda rows: len({size for row in rows for size in row}))
     # Each word is taken as an alternative, so that a row of tabs such as "Dresses Pants" names no category.
     category = rules.categories.of([", ".join(heading.split()) for heading in headings], "")
@@ -87,7 +84,12 @@ def _candidate(chart: Chart, headings: list[str], offered: list[str], rules: Rul
     return _Candidate(chart, audience, category, covers)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=1024)
+def _covered(labels: tuple[str, ...], system: str, offered: tuple[str, ...]) -> list[list[str]]:
+    """For each row of a size column, the sizes on offer that it is for."""
+    return [[size for size in offered if _covers(label, system, size)] for label in labels]
+
+
 def _covers(label: str, system: str, size: str) -> bool:
     """Whether the row `label` is for a size.
 
@@ -142,12 +144,21 @@ def _merge(product: Product, candidates: list[_Candidate], url: str) -> None:
         ]
         for label, sizes in zip(chart.labels[0], row_sizes, strict=True):
             product.chart_rows = {size: label for size in sizes if size != label} | product.chart_rows
+        last_rows = {}
+        keys = [[(size, size_label(size)) for size in sizes] for sizes in row_sizes]
         for row, cell in chart.cells:
-            for size in row_sizes[row]:
-                key = size_label(size), cell.dimension, cell.basis
-                cells.setdefault(key, cell if cell.size == size else replace(cell, size=size))
+            for size, label in keys[row]:
+                if (key := (label, cell.dimension, cell.basis)) not in cells:
+                    cells[key], last_rows[key] = cell if cell.size == size else replace(cell, size=size), row
+                elif last_rows.get(key) == row - 1:  # S may span the rows for 8 and 10
+                    cells[key], last_rows[key] = _spanning(cells[key], cell), row
         product.rejects += [Reject(url, *fault) for fault in chart.faults]
     product.chart = list(cells.values())
+
+
+def _spanning(cell: Size, other: Size) -> Size:
+    ends = [end for each in (cell, other) for end in (each.min_cm, each.max_cm) if end is not None]
+    return replace(cell, min_cm=min(ends), max_cm=max(ends))
 
 
 @lru_cache(maxsize=256)

@@ -29,16 +29,23 @@ _VISIBLE = etree.XSLT(
 # \ue000 marks the end of an inline element. It becomes a space before a word, but not before punctuation.
 _INLINE_END = re.compile("\ue000(?=[^\\W_])")
 _PARSER = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+_STATED_URLS = etree.XPath(
+    "descendant::link[@rel='canonical']/@href | descendant::meta[@property='og:url']/@content"
+)
+# An address with nothing to resolve or clean: "https://shop.example/a/b.jpg" or "/a/b/".
 _PLAIN = re.compile(r"(https?://[a-z\d.-]+(?::\d+)?)?(?:/[\w%~-][\w%~.-]*)+/?", re.A)
+# The JSON escapes \u0000, and \ud83d with no partner.
 _UNSTORABLE = re.compile(r"\\u(?:0000|d[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\u)d[c-f]..)", re.I)
 LONGEST_URL = 2083
 
 
 class Document:
+    """A parsed page. `url` is where it was fetched from, or empty for a saved file."""
+
     def __init__(self, body: bytes, url: str, content_type: str = "") -> None:
         self.source: str = storable(html_to_unicode(content_type, body)[1])
         self.root = fragment(self.source)
-        stated = self.root.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content")
+        stated = _STATED_URLS(self.root)
         self.stated_url: str = next(
             (each.strip() for each in stated if re.match(r"\s*https?://\w", each)), ""
         )

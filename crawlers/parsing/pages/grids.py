@@ -1,15 +1,16 @@
 """A page's tables as rectangles of text, with the words that introduce each."""
 
 import re
+from functools import lru_cache
 from itertools import islice
 
 from lxml import etree
 
-from crawlers.parsing.pages.document import Element, prose_of, text_of
+from crawlers.parsing.pages.document import Element, fragment, prose_of, text_of
 
 Grid = tuple[tuple[str, ...], ...]
 
-TABLES = etree.XPath("descendant-or-self::*[self::table or @role='table' or @role='grid']")
+TABLES = etree.XPath("descendant-or-self::table | descendant-or-self::*/@role[.='table' or .='grid']/..")
 _ROWS = etree.XPath("descendant::*[self::tr or @role='row']")
 _MERGED_CELLS = etree.XPath("*[@colspan or @rowspan]")
 _TITLES = etree.XPath("caption | descendant::tr[not(*[2])]")
@@ -22,7 +23,12 @@ _WRAPPER_DEPTH = 6  # levels above a table in which its tab or its size guide is
 
 def grid_of(table: Element) -> Grid:
     """The cells' texts. A merged cell is repeated, and a header of two rows ("Bust" over "cm") is joined."""
-    elements = _ROWS(table)
+    return _grid_in(etree.tostring(table, method="html", encoding="unicode", with_tail=False))
+
+
+@lru_cache(maxsize=256)  # a brand's products share a few charts
+def _grid_in(markup: str) -> Grid:
+    elements = _ROWS(fragment(markup))
     if len(elements) > _MAX_GRID or any(len(row) > _MAX_GRID for row in elements):
         return ()
     rows: list[dict[int, str]] = [{} for _ in elements]

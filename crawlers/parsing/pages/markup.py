@@ -126,8 +126,10 @@ class _Reader:
 
     def _variants(self, member: Node, main: Node) -> Iterator[Variant]:
         """One variant for each of a node's offers and sizes."""
-        properties = self._nodes(member.get("additionalProperty"))
-        stated = variant_of({str(text_in(p)): text_in(p.get("value")) for p in properties}, self._vocabulary)
+        stated = Variant()
+        if properties := self._nodes(member.get("additionalProperty")):
+            options = {str(text_in(each)): text_in(each.get("value")) for each in properties}
+            stated = variant_of(options, self._vocabulary)
         colour = text_in(member.get("color") or main.get("color")) or stated.colour
         sizes = self._sizes(member) or [(stated.size, stated.length)]
         offers = self._nodes(member.get("offers") or main.get("offers")) or [{}]
@@ -136,7 +138,8 @@ class _Reader:
                 price, currency = self._price(offer if offer is listed else listed | offer)
                 stock = read_availability(str(offer.get("availability") or listed.get("availability")))
                 url = self._document.link(text_in(member.get("url") or offer.get("url")))
-                item = offer | next(iter(self._nodes(offer.get("itemOffered"))), {})
+                offered = self._nodes(offer.get("itemOffered"))
+                item = offer | offered[0] if offered else offer
                 sku = text_in(item.get("sku") or (len(offers) == 1 and member.get("sku")))
                 variant = Variant(colour, sizes[0][0], price, currency, stock, url, sku, sizes[0][1])
                 if not (colour and variant.size):
@@ -158,7 +161,8 @@ class _Reader:
     def _sizes(self, node: Node) -> list[tuple[str | None, Length | None]]:
         """A node's sizes and lengths. The measurements that come with them are added to the chart."""
         sizes = []
-        for stated in each_of(node.get("size")):
+        listed = node.get("size")
+        for stated in listed.split(", ") if isinstance(listed, str) else each_of(listed):  # "S, M, L"
             specification = next(iter(self._nodes(stated)), None) if isinstance(stated, dict) else None
             label, length = specified_size(specification) if specification else (text_in(stated), None)
             if label:
@@ -173,12 +177,12 @@ class _Reader:
         currency = text_in(offer.get("priceCurrency"))
         for stated in (offer, *self._nodes(offer.get("priceSpecification"))):
             amount = stated.get("price") or stated.get("lowPrice") or stated.get("minPrice")
-            is_special = (
+            is_special = stated is not offer and (
                 _NOT_TODAYS_PRICE.search(str(stated.get("priceType"))) or _NOT_FOR_EVERYONE & stated.keys()
             )
             # The point in a JSON number is always a decimal point, but in the text "1.299" it may not be.
             text = f"{amount:.4f}" if isinstance(amount, float) else text_in(amount)
-            if text and (stated is offer or not is_special):
+            if text and not is_special:
                 return read_price(text, currency or text_in(stated.get("priceCurrency")))
         return None, None
 

@@ -23,6 +23,7 @@ _SIGNS = {
     **_DOLLARS,
 }
 _IN_THOUSANDTHS = {"BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"}
+_HIGH_VALUE = {"AUD", "CAD", "CHF", "EUR", "GBP", "NZD", "USD"}
 _MAX_PRICE = 1e12  # past this it is a barcode, in any currency
 _NONE_LEFT = re.compile(r"(?<![\d.,])0+ \w")  # "0 in stock"
 
@@ -31,7 +32,9 @@ _NONE_LEFT = re.compile(r"(?<![\d.,])0+ \w")  # "0 in stock"
 def read_price(text: str, currency: str | None = None) -> tuple[float | None, str | None]:
     """The amount, and the ISO code: that of `currency`, else of a sign in the text that has only one."""
     code = currency_code(currency)
-    if re.fullmatch(r"\d+(?:\.\d+)?", text) and (not re.search(r"\.\d{3}$", text) or code in _IN_THOUSANDTHS):
+    # "1.299" is over a thousand, and so is "29.990" in pesos, but no garment costs 79.000 euros.
+    has_thousandths = code in _IN_THOUSANDTHS or (code in _HIGH_VALUE and text.find(".") > 1)
+    if re.fullmatch(r"\d+(?:\.\d+)?", text) and (not re.search(r"\.\d{3}$", text) or has_thousandths):
         amount: float | None = float(text)
     else:
         price = Price.fromstring(text.strip().partition("\n")[0][:200])

@@ -29,7 +29,7 @@ from crawlers.parsing.pages.sections import (
     visible_crumbs,
 )
 from crawlers.parsing.pages.shopify import read_listed
-from crawlers.parsing.pages.variants import add_offers, add_sizes, keep_own_colourways
+from crawlers.parsing.pages.variants import add_offers, add_sizes, keep_own_colourways, states_every_size
 from crawlers.parsing.pages.wearers import find_wearers
 from crawlers.parsing.vocabulary import Vocabulary
 
@@ -89,13 +89,14 @@ def read_page(document: Document, rules: Rules) -> Product:
 
     priced = price_of(product.variants)[0] and "price" not in rules.own
     pickers = selected.elements("sizes")
-    picker = read_picker(pickers or [document.root], vocabulary, certain=bool(pickers))
+    is_needed = pickers or not states_every_size(product)
+    picker = read_picker(pickers or [document.root], vocabulary, certain=bool(pickers)) if is_needed else []
     add_sizes(product, embedded, picker, picker_is_selected=bool(selected.own.get("sizes")))
     add_offers(product, [] if priced else selected.texts("price"), meta, regions, vocabulary)
     if colour := selected.line("colour") or meta.get("product:color"):
         product.variants = [replace(each, colour=each.colour or colour) for each in product.variants]
     sold = named or meta.get("og:type", "").endswith(("product", "product.item"))
-    sold = sold or _sells_one_product(regions)
+    sold = sold or _sells_one_product(regions["basket"] or _basket_buttons(document, vocabulary))
     product.for_sale = bool(marked or (sold and price_of(product.variants)[0]))
 
     gallery = pictures_in(document, selected.found("images"))
@@ -189,9 +190,19 @@ def _add_models(
         ]
 
 
-def _sells_one_product(regions: Regions) -> bool:
+def _basket_buttons(document: Document, vocabulary: Vocabulary) -> list[Element]:
+    """The buttons whose words add to a basket, for a page whose class names do not say so."""
+    return [
+        button
+        for button in document.elements("button, input[type=submit]")
+        for found in vocabulary.find(text_of(button) or button.get("value", ""), "stock")
+        if found.senses[0].meaning == "add_to_basket"
+    ]
+
+
+def _sells_one_product(baskets: list[Element]) -> bool:
     """Whether the page has a few add-to-basket controls. A wrapper or a label of one does not count."""
-    named = set(regions["basket"])
+    named = set(baskets)
     controls = [each for each in named if each.tag in ("form", "button", "input", "a")] or list(named)
     return 0 < sum(set(controls).isdisjoint(each.iterancestors()) for each in controls[:20]) <= _MAX_BASKETS
 

@@ -15,12 +15,12 @@ _ROLES = {
     r"you-?may|(?:complete|shop)-?the-?look|(?<!p)review|testimonial|comments|newsletter|cookie|"
     r"mini-?cart|mega-?menu",
     "ignored": r"^(?:del|s|strike) |(?:old|was|compare|original|rrp)[\w-]{0,30}price|"
-    r"price[\w-]{0,30}(?:old|was|compare)",
+    r"price[\w-]{0,30}(?:old|was|compare|instal|saving|per-?unit)|klarna|afterpay|clearpay|shipping-price|unit-price",
     "model": r"^figure |model",
     "gallery": r"gallery|product-*(?:image|photo|media|picture|slide)|main-*(?:image|photo)|"
     r"\b(?:photos|images)\b",
     "description": r"description",
-    "price": r"price",
+    "price": r"price|\b(?:preis|prix|precio|prezzo|prijs|preco)\b",
     "basket": r"add-*to-*(?:cart|bag|basket)|cart/add",
 }
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _ROLES.items()}

@@ -17,6 +17,15 @@ _SYSTEMS = {"us": "US", "uk": "UK", "au": "AU", "fr": "FR", "it": "IT", "jp": "J
 _SYSTEMS |= dict.fromkeys(("de", "eu", "europe", "continental", "en13402"), "EU")
 _LENGTHS: dict[str, Length] = {"petite": "petite", "short": "petite", "regular": "regular", "tall": "tall"}
 _MEASUREMENTS: dict[str, Basis] = {"suggestedMeasurement": "body", "hasMeasurement": "garment"}
+_AUDIENCE_KEYS = (
+    "suggestedGender",
+    "requiredGender",
+    "gender",
+    "audienceType",
+    "ageGroup",
+    "sizeGroup",
+    "audience",
+)
 
 
 def stated_audience(nodes: Iterable[Node], vocabulary: Vocabulary) -> Audience | None:
@@ -26,18 +35,10 @@ def stated_audience(nodes: Iterable[Node], vocabulary: Vocabulary) -> Audience |
         age = next((each for each in each_of(node.get("suggestedAge")) if isinstance(each, dict)), {})
         oldest = text_in(node.get("suggestedMaxAge") or node.get("requiredMaxAge") or age.get("maxValue"))
         with suppress(ValueError):
-            if float(oldest or "nan") < ADULT_YEARS or (oldest and age.get("unitCode") == "MON"):
+            if oldest and (float(oldest) < ADULT_YEARS or age.get("unitCode") == "MON"):
                 return "children"
-        keys = (
-            "suggestedGender",
-            "requiredGender",
-            "gender",
-            "audienceType",
-            "ageGroup",
-            "sizeGroup",
-            "audience",
-        )
-        words = (unprefixed(text_in(node.get(key)) or "").removeprefix("WearableSizeGroup") for key in keys)
+        stated = (text_in(node[key]) or "" for key in _AUDIENCE_KEYS if key in node)
+        words = (unprefixed(each).removeprefix("WearableSizeGroup") for each in stated)
         found += [audience for word in words if word and (audience := audience_in(word, vocabulary))]
     return "children" if "children" in found else next(iter(found), None)
 

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import json_repair
@@ -74,7 +75,9 @@ def types_of(node: Node) -> set[str]:
     return {unprefixed(str(kind)).lower() for kind in each_of(node.get("@type"))}
 
 
+@lru_cache(maxsize=1024)
 def unprefixed(name: str) -> str:
+    """`Product` for `https://schema.org/Product` or `schema:Product`."""
     return re.split(r"[/:#]", name.rstrip("/"))[-1]
 
 

@@ -9,6 +9,7 @@ from crawlers.parsing.vocabulary import Vocabulary
 _VALUE = r"(?P<value>\d[\d.,\s-]{0,12}(?<=\d) ?(?:cm|\"|in\b)?)"
 # "S: Bust 86cm, Waist 68cm", or the other way round: "Bust: S 86cm, M 90cm"
 _ROW = re.compile(r"\W{0,3}(?P<title>[^:=]{1,20}?) ?(?:[:=]| -) ?(?P<cells>.{5,300})")
+_SIZE_FIRST = re.compile(r"(?P<title>[2-6]?X{0,3}[SML]) (?P<cells>[^\W\d].{5,300})")  # "S Bust:86cm"
 _HEADING_FIRST = re.compile(rf"(?P<heading>[^\W\d][^\d:,;|/]{{0,30}}?)[ :=-]{{1,3}}{_VALUE}")  # Bust 86cm
 _VALUE_FIRST = re.compile(rf"{_VALUE} ?(?P<heading>[^\W\d][^\d:,;|/]{{1,30}})")  # 34" bust
 _MAX_LINE_CHARACTERS = 320
@@ -23,7 +24,7 @@ def typed_grid(description: str, vocabulary: Vocabulary) -> tuple[Grid, str]:
     rows: dict[str, dict[str, str]] = {}
     size_above, introduction = None, ""
     for line in (line[:_MAX_LINE_CHARACTERS] for line in description.splitlines()):
-        row = _ROW.fullmatch(line)
+        row = _SIZE_FIRST.fullmatch(line) or _ROW.fullmatch(line)
         cells = _cells(row["cells"]) if row else {}
         if is_size(line.strip(" :"), vocabulary):
             size_above = line.strip(" :")

@@ -1,8 +1,9 @@
 """Completing a product's colourways, sizes, stock and prices from the page, where its markup stops short."""
 
+import re
 from dataclasses import replace
 
-from crawlers.parsing.pages.document import text_of
+from crawlers.parsing.pages.document import Element, text_of
 from crawlers.parsing.pages.embedded import Embedded
 from crawlers.parsing.pages.offers import currency_code, read_availability, read_price
 from crawlers.parsing.pages.product import Product, Variant, price_of
@@ -36,6 +37,11 @@ def add_sizes(
         product.variants = _completed(_with_stock_of(embedded.variants, [*marked, *picker]), marked)
     else:
         product.variants = _completed(picker, marked) if picker else marked
+
+
+def states_every_size(product: Product) -> bool:
+    """Whether the markup lists several sizes and the stock of each, so that a picker can add nothing."""
+    return all(each.in_stock is not None for each in product.variants) and len(_labels(product.variants)) > 1
 
 
 def _labels(variants: list[Variant]) -> set[str]:
@@ -89,7 +95,7 @@ def add_offers(
     currency = currency or currency_code(stated("price:currency") or meta.get("pricecurrency"))
     if selected or not price:
         outer = {up for block in [*regions["price"], *regions["ignored"]] for up in block.iterancestors()}
-        shown = [text_of(block) for block in regions["price"][:50] if block not in outer][:_PRICES_TRIED]
+        shown = [_price_text(block) for block in regions["price"][:50] if block not in outer][:_PRICES_TRIED]
         texts = [*selected, stated("price:amount"), meta.get("price", ""), *shown]
         read = (read_price(text, currency) for text in texts)
         price, currency = next((each for each in read if each[0]), (price, currency))
@@ -102,6 +108,14 @@ def add_offers(
         variant.currency = variant.currency or currency
         if variant.in_stock is None and not variant.size:
             variant.in_stock = stock
+
+
+def _price_text(block: Element) -> str:
+    """A price's text, with a decimal point before cents that are only raised, as in `79<sup>95</sup>`."""
+    for raised in block.iter("sup"):
+        if re.fullmatch(r"\d\d", raised.text or ""):
+            raised.text = f".{raised.text}"
+    return re.sub(r"[., ]*\.(?=\d\d\b)", ".", text_of(block))
 
 
 def keep_own_colourways(product: Product, url: str) -> None:

@@ -114,3 +114,9 @@ def test_a_model_who_is_a_child_by_her_age_size_or_height_is_left_out(note):
     found = read(product("a", description=f"Linen. {note}"))
 
     assert (found.models, found.describes_minor) == ([], True)
+
+
+def test_a_garment_s_height_is_not_a_child_s():
+    found = read(product("a", description="Model is wearing size 8, garment height 135 cm"))
+
+    assert [(model.size, model.height_cm) for model in found.models] == [("8", None)]

@@ -69,3 +69,28 @@ def test_markup_may_capitalise_its_offer_and_add_the_shop_to_its_name():
     found = read(markup(stated, '<meta property="og:site_name" content="Fern">'))
 
     assert (found.name, price_of(found.variants)) == ("Tea Dress", (45, "USD"))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<p class="price">79<sup>95</sup> €</p><button>Add to bag</button>',
+        '<p class="price">79,<sup>95</sup> €</p><input type="submit" value="Ajouter au panier">',
+        '<p class="preis">79,95 €</p><button>In den Warenkorb</button>',
+        '<p class="price-installments">4 payments of €20</p><p class="price">€79.95</p><button>Add to cart</button>',
+        markup(
+            {"@type": "Product", "name": "Tea Dress", "offers": {"price": "79.950", "priceCurrency": "EUR"}},
+            "",
+        ),
+    ],
+)
+def test_a_page_is_for_sale_at_the_price_that_a_shopper_sees(body):
+    found = read(f"<h1>Tea Dress</h1>{body}")
+
+    assert (found.for_sale, price_of(found.variants)) == (True, (79.95, "EUR"))
+
+
+def test_markup_may_list_its_sizes_in_one_text():
+    found = read(markup({"@type": "Product", "name": "Tea Dress", "size": "S, M, L"}, ""))
+
+    assert list(stock_by_size(found.variants)) == ["S", "M", "L"]

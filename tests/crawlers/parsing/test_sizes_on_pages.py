@@ -176,6 +176,9 @@ def described(description):
         grid("Tamanho|Quadril;S|94 a 97;M|98 a 101"),
         grid("Size|High hip|Low hip;S|84|94;M|88|98"),
         grid("Size|Hips;S (4-6)|94;M (8-10)|98"),
+        grid("Size|Hips;S|94~97;M|98~101"),
+        grid("Size|Hips;S|<b>37</b> <b>94</b>;M|<b>38.5</b> <b>98</b>"),
+        "S Waist:66cm Hips:94cm\nM Waist:70cm Hips:98cm",
         "Measurements (laid flat)\nS: Hips 47cm\nM: Hips 49cm",
         "Waist: S 66cm, M 70cm\nHips: S 94cm, M 98cm",
         "Size S\nWaist: 66 cm\nHips: 94 cm\nSize M\nWaist: 70 cm\nHips: 98 cm",
@@ -197,3 +200,16 @@ def test_a_width_that_no_heading_explains_is_rejected(text):
 
 def test_the_sizes_that_models_wear_are_no_chart():
     assert not described("Size S\nHeight: 175cm\nHips: 90cm\nSize M\nHeight: 170cm\nHips: 99cm").chart
+
+
+@pytest.mark.parametrize(
+    ("description", "ends"),
+    [
+        (grid("Size|UK|Bust;S|8|84;S|10|88;M|12|93;M|14|98"), (84, 88)),
+        (grid("|S|M;Width, in|18|20;Length, in|28|29"), (91.44, 91.44)),
+        ("<p>Measured flat and doubled</p>" + grid("Size|Chest|Length;S|36|27;M|38|28"), (91.44, 91.44)),
+    ],
+)
+def test_a_size_s_bust_is_its_whole_girth_in_all_of_its_rows(description, ends):
+    (bust,) = (cell for cell in described(description).chart if (cell.size, cell.dimension) == ("S", "bust"))
+    assert (bust.min_cm, bust.max_cm) == ends
