@@ -38,6 +38,7 @@ _STATEMENTS = [
 ]
 # "The 15-year-old actress", but not "as a 12-year-old" or "her 5-year-old daughter".
 _ATTRIBUTIVE = re.compile(rf"(?:^|[.!?] |\b(?:the|this|our) (?:now[ -])?){_AGE}{_YEARS_OLD}", re.I | re.M)
+# "her daughter is 5". The vocabulary translates other languages' words for family as "relative".
 _OF_SOMEBODY_ELSE = re.compile(
     r"\b(?:daughter|son|child|children|kids?|sister|brother|twins|niece|nephew|relative|dog|cat|character)s?\b",
     re.I,

@@ -41,15 +41,15 @@ _IMPERIAL = rf"(?:{_FEET}|{_BRA}|{_NUMBER} ?(?:{_INCH}|lbs?\b))"
 _OR = r" ?(?:[/|(]|or\b) ?"
 # One measurement, perhaps in both units: 173cm/5'8".
 VALUE = rf"(?<![\d.])(?:{_METRIC}{_OR}{_IMPERIAL}\)?|{_IMPERIAL}{_OR}{_METRIC}\)?|{_QUANTITY})"
+# Each half of "bust 84cm".
 _TOKEN = re.compile(rf"(?<![^\W\d])(?:{_LABEL})(?![^\W\d])|(?P<value>{VALUE})", re.I)
 _LABEL_THEN_VALUE = re.compile(  # what links them in "bust is approx. 84"
     r"(?:[\s:;=.~()-]|\b(?:is|of|are|measures?|measuring|measurements?|size|circumference|girth|"
     r"approx|approximately|about|around|in|cms?|inch(?:es)?|a|an)\b)*",
     re.I,
 )
-_VALUE_THEN_LABEL = re.compile(
-    r"[ (-]*(?:(?:in|at|around|across|on) (?:the |her )?)?", re.I
-)  # 34" at the bust
+# 34" at the bust
+_VALUE_THEN_LABEL = re.compile(r"[ (-]*(?:(?:in|at|around|across|on) (?:the |her )?)?", re.I)
 _PART = rf"(?:{_FEET}|{_METRES}|{_BRA}|{_NUMBER}{_UNIT}?)"
 _BY = r" ?(?:[-/x×|]|,(?= )) ?"
 # Bust, waist and hips with no labels, perhaps after a height: 86-62-90 or 178/86/62/90.
@@ -74,10 +74,10 @@ _SIZE = re.compile(  # "wears a size 8", "size worn: XS", "is a US 4"
     re.I,
 )
 _SYSTEM_BEFORE = re.compile(rf"\b({'|'.join(_SYSTEMS)})[ :]*(?:size:? )?$", re.I)  # the "it" of "it size 40"
-_SYSTEM_AFTER = re.compile(
-    rf" ?\(?({'|'.join(_SYSTEMS)})\b(?! ?(?:size )?\d)(?=\W*$|[).,;/])", re.I
-)  # "40 (IT)"
+# "40 (IT)"
+_SYSTEM_AFTER = re.compile(rf" ?\(?({'|'.join(_SYSTEMS)})\b(?! ?(?:size )?\d)(?=\W*$|[).,;/])", re.I)
 _ANOTHER_SYSTEM = re.compile(rf" ?/ ?{REGION} ?\d", re.I)  # the rest of "AU 12 / US 8"
+# The end of "size 12 petite".
 _LENGTH_AFTER = re.compile(r" (petite|regular|tall)\b(?! ?(?:and is|model))", re.I)
 _BEFORE_ANOTHER_SIZE = re.compile(  # the "shoe" of "shoe size 9"
     r"(?:\b(?:bra|shoes?|cup|available in|up to|true to)|(?<![\d\"m] )\b(?:bust|waist|hips?|chest))[ -]*$",
@@ -92,6 +92,7 @@ _DASHED_HEIGHT = re.compile(r"\b((?:is|height|stands)\W+)([56])-(1[01]|\d)\b(?!-
 # French has one word for size, height and waist: "taille 175 cm", "taille 61 cm".
 _SIZE_IN_CM = re.compile(rf"\bsize(?=[ :]+({_METRES}|[6-9]\d\b|{_NUMBER} ?cm))", re.I)
 _SPELLED = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"]
+# "five foot nine"
 _SPELLED_HEIGHT = re.compile(rf"\b(five|six)[ -](?:foot|feet)(?:[ -]({'|'.join(_SPELLED)})\b)?", re.I)
 
 

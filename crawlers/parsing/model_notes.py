@@ -31,6 +31,7 @@ _CHILD_MODEL = re.compile(
     r"|\b(?:model|s?he)(?: is| measures|(?:'s)? height:?) 1[0-3]\d ?cm|\b1[0-3]\d ?cm tall",
     re.I,
 )
+# "she wears", "bust 84cm"
 _FEMALE = re.compile(r"\b(?:she|her|female|bust|bra)\b", re.I)
 _TALL_MAN_CM = 184  # above nearly every female model, and below most male ones
 _JOINT = r"(?:[,;|–—-]|\band|\bwhile)"  # what joined a note to the rest of its sentence

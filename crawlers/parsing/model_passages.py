@@ -78,6 +78,7 @@ _ABOUT_A_SIZE = re.compile(  # "bust 98cm in a size 10" is the garment's, unless
 )
 # "Her measurements:", "Our model:"
 _INTRODUCES_MEASUREMENTS = re.compile(r"measure|stats|height|\b(?:she|her)\b|model\W*$", re.I)
+# "175cm", "wears a small"
 _HAS_FACTS = re.compile(rf"\d|size|{WEARS}", re.I)
 _ONLY_MEASUREMENTS = re.compile(  # "Bust 84cm, waist 61cm", with no other words
     rf"(?:[\W_]|{VALUE}|{SIZE}|(?:{LABEL}|{WEARS}|measure\w*|stats|body|sizes?|dress|usual\w*|"
@@ -93,6 +94,7 @@ _MAY_HAVE_A_NOTE = re.compile(  # a cheap test that spares most texts the patter
     rf"model|mannequin|height|tall|{WEARS}|is [1456]|is five|years?.old|stands|measures|"
     r"'s |she |her |[:(-] ?[156]"
 )
+# The same test for one phrase, which may be only "Measurements:".
 _MAY_OPEN_A_NOTE = re.compile(rf"{_MAY_HAVE_A_NOTE.pattern}|measurem|size", re.I)
 _ENDS_IN_MODEL = re.compile(r"model\W{0,9}$", re.I)  # "Our model:", before her name
 _LEAD_IN = re.compile(  # the words before a cue that belong to the note: "Please note that our curve"
@@ -109,9 +111,8 @@ _OF_THE_MODEL = re.compile(  # a phrase that is part of the note: "who is 175cm"
     r"|\d\w? (?:bust|chest|waist|hip)",
     re.I,
 )
-_TO_CLOSING_BRACKET = re.compile(
-    r"(?:[^()]|\([^()]*\))*(?=\))"
-)  # the note in "Slip (worn in size 8) in silk"
+# the note in "Slip (worn in size 8) in silk"
+_TO_CLOSING_BRACKET = re.compile(r"(?:[^()]|\([^()]*\))*(?=\))")
 # The end of "Shown in size 10 with side pockets".
 _GARMENT_TAIL = re.compile(r"(?<=\w) (?:with|featuring|features|made|cut|finished) .*", re.I)
 _MAX_HEADING_WORDS = 4  # as in "About our studio model"

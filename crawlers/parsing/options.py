@@ -18,6 +18,7 @@ _SIZE = (
     r"w?\d\d ?[x×] ?l?\d\d|[wlt]?\d{1,3}(?:[.,]5|½)?(?:[wlprstmya]|xl)?|newborn|yx?[sml]"
 )
 _QUALIFIER = r"size|us|uk|au|eu|de|fr|it|jp|nz|es|br|int|petite|regular|tall|plus|months|years|age|[pxwrt]"
+# Each word of "uk 12 petite", with the marks after it.
 _PART = re.compile(rf"(?:(?P<size>{_SIZE})|{_QUALIFIER})(?![a-z]|(?<=\d)\d)[ /|():=\"–-]*")
 _PART_BREAK = re.compile(r" [-–—/|] |, |: ")  # "Navy / 12", "M - Sold out"
 _NO_OPTION = {"default title", "default", ""}  # Shopify's value for a product with no options

@@ -39,9 +39,9 @@ _UNIT = "|".join(f"(?P<{unit}>{spelling})" for unit, spelling in _SPELLINGS.item
 _TERM = re.compile(rf"({_NUMBER}) ?(?:(?:{_UNIT})(?![a-z])\.?)?[ ,]*")  # one number and its unit: 96 cm
 # 5'8 is feet and inches, 1m68 metres and centimetres, 9st 7 stones and pounds.
 _SUBUNIT = {"ft": "in", "m": "cm", "st": "lb"}
-_RESTATED = re.compile(
-    r"[()\[\]|=]|\bor\b|/(?<!\b[12357]/)|(?<!\b[12357])/|/(?![2348](?!\d))"
-)  # 5'8" / 173cm
+# 5'8" / 173cm
+_RESTATED = re.compile(r"[()\[\]|=]|\bor\b|/(?<!\b[12357]/)|(?<!\b[12357])/|/(?![2348](?!\d))")
+# "approx.", "~", or the "tall" of "173cm tall"
 _ABOUT = re.compile(r"\b(?:approx(?:imately)?|about|around|ca|tall)\b\.?|[~\u2248]")
 _MAX_CHARACTERS = 100  # of one quantity, however it is spelled
 _CUPS = r"AA|DDD|DD|FF|GG|HH|JJ|[A-K]"

@@ -35,9 +35,8 @@ _COLUMNS = {
     "in_stock": ("availability", "g availability"),
 }
 _SYSTEMS = {"US": "US", "UK": "UK", "AU": "AU", "EU": "EU", "DE": "EU", "FR": "FR", "IT": "IT", "JP": "JP"}
-_OF_ONE_VISIT = re.compile(
-    r"variant|utm_.*|attribute_.*|size|colou?r"
-)  # a link's parameters, such as utm_source
+# a link's parameters, such as utm_source
+_OF_ONE_VISIT = re.compile(r"variant|utm_.*|attribute_.*|size|colou?r")
 
 
 def _read(table: FileTable, rules: Rules) -> Iterator[Entry]:

@@ -17,11 +17,10 @@ from crawlers.importers.tables.dates import read_dates
 from crawlers.importers.tables.file_table import FileTable
 from crawlers.importers.tables.prices import price_reader
 from crawlers.parsing.options import variant_of
-from crawlers.parsing.pages.product import Product, Rules, Variant
+from crawlers.parsing.pages.product import MAX_VARIANTS, Product, Rules, Variant
 from crawlers.parsing.units import UnitError
 
 _ATTRIBUTES = range(1, 21)
-_MOST_VARIANTS = 2048  # from one row, so that many long attributes cannot multiply without end
 # Each column's other headings. WooCommerce has reworded some of them between versions.
 _HEADINGS = {
     "id": "",
@@ -131,7 +130,7 @@ def _variants(options: dict[str, list[str]], rules: Rules, reject: Callable[[str
                 choices.append([(name, size_text(value)) for value in values])
         except UnitError as error:
             reject(str(error))
-    combinations = itertools.islice(itertools.product(*choices), _MOST_VARIANTS)
+    combinations = itertools.islice(itertools.product(*choices), MAX_VARIANTS)
     return [variant_of(dict(each), rules.vocabulary) for each in combinations]
 
 

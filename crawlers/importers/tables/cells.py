@@ -17,6 +17,7 @@ _YES = "true, yes, y, t, x, ✓, ✔, ja, j, wahr, waar, oui, vrai, si, sí, sì
 _NO = "false, no, n, f, ✗, ✘, nein, falsch, nee, onwaar, non, faux, falso, não, nao"
 _YES_OR_NO = dict.fromkeys(_YES.split(", "), True) | dict.fromkeys(_NO.split(", "), False)
 _COUNT = re.compile(r"[>+]? ?(-?\d[\d.,' ]*)\+?(?: ?(?:left|pcs|units?|in stock|available))?")  # -2, 3 left
+# "no longer available"
 _NEGATED = re.compile(r"\b(?:not|no|none|nil|never)\b")
 _WITHDRAWN = ("draft", "archived", "inactive", "hidden", "disabled", "deleted")
 _MONTH = (  # the start of a month's name, in the languages of the vocabulary

@@ -44,7 +44,9 @@ _FITS = re.compile(  # "true to size", "fits well", "passt genau"
     r"|taille (?:bien|normalement)|parfaite?|perfect[oa]|talla correcta|perfett[oa]|giust[oa]|past(?: goed)?"
     r"|valt normaal|perfeit[oa]"
 )
+# "not too small", and "wasn t" for "wasn't"
 _NEGATION = re.compile(r"\b(?:not|no|never|\w+n t|nicht|kein\w*|pas|non|niet|nao)\b")
+# "kept", "not returned"
 _KEPT = re.compile(r"kept|keep|(?:not|no|never) (?:return|refund)\w*|delivered|fulfilled|paid|sold|behalten")
 _RETURNED = re.compile(  # "refunded", "returned to warehouse", "retourniert"
     r"(?:wc |fully |item |order )?(?:return|refund|exchang|retour|rembours|reembols|rimbors|devuelt|devol"
@@ -59,9 +61,8 @@ _CANCELLED = re.compile(
 _PARTLY_REFUNDED = re.compile(r"(?:wc )?part(?:ial|ially|ly) (?:refund|return)\w*")  # "partially_refunded"
 _AMOUNT = re.compile(r"[-−(]?[$€£]? ?-?\d[\d.,]* ?[$€£]?\)?")  # of a refund: "-59.00", "$0.00"
 _NO_REASON = ("none", "kept", "not returned", "no return", "no")
-_RATING = re.compile(
-    r"(\d+(?:[.,]\d+)?) ?(?:(?:/|out of|of) ?([1-9]\d{0,2}))? ?(%)?(?:stars?|★|\*)?"
-)  # 4, 8/10, 4 stars
+# 4, 8/10, 4 stars
+_RATING = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:(?:/|out of|of) ?([1-9]\d{0,2}))? ?(%)?(?:stars?|★|\*)?")
 _SCALES = (5, 10, 100)
 _OFF_SCALE_SHARE = 0.2  # with no more ratings than this above a scale's top, they are typos
 

@@ -14,7 +14,7 @@ from crawlers.products import NO_CATEGORY, NOT_RECOMMENDED
 from warehouse.categories import CATEGORIES, Category
 from warehouse.records import Audience, Garment
 
-_LETTERS = {"m": "male", "f": "female", "w": "female", "u": "unisex"}
+_LETTERS = {"m": "male", "h": "male", "f": "female", "w": "female", "u": "unisex"}
 
 
 def read_garments(table: FileTable, rules: Rules) -> list[Garment]:
@@ -42,7 +42,7 @@ def read_garments(table: FileTable, rules: Rules) -> list[Garment]:
         garment = Garment(
             cells["garment"],
             category,
-            description=strip_model_notes(cells.get("description", "")).strip() or None,
+            description=strip_model_notes(cells.get("description", ""), rules.vocabulary).strip() or None,
             price=price,
             currency=currencies[index]
             or signed

@@ -27,7 +27,8 @@ HEADER_ROWS = 30
 _SEPARATORS = ",;\t|"
 _ZIP, _OLD_EXCEL, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 _GZIP = b"\x1f\x8b"
-_SPARE_CHARACTERS = 2**17
+_SPARE_CHARACTERS = 2**17  # the csv module's own limit on a cell, which is shared and so is never lowered
+# How an XML feed starts: "<?xml", "<rss".
 _FEED = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE rss|rss|feed)")
 
 UNCLOSED_QUOTE = ["\uffff"]  # replaces the rows after a quote that is never closed; no text has it
@@ -62,17 +63,16 @@ def grids(path: Path, limits: Limits) -> list[Grid]:
         return _sheets(path)
     if magic == _PARQUET:
         return [_parquet(path)]
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
     contents = _gunzipped(path, limits) if magic.startswith(_GZIP) else path.read_bytes()
-    readings = from_bytes(contents, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
-    # Valid UTF-8 is UTF-8, though a little Chinese in it may look more like English as cp1252.
-    text = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    if text is None:
+    decoded = UnicodeDammit(contents, user_encodings=["utf-8", "cp1252"])
+    text = decoded.unicode_markup or ""
+    if text and decoded.contains_replacement_characters:
         raise UserError(f"{path} is not CSV, Excel or Parquet. Save it as CSV in UTF-8.")
-    if _FEED.match(str(text)):
-        return [_feed(path, str(text))]
-    return [Grid(_split(str(text), separator), separator=separator) for separator in _SEPARATORS]
+    if _FEED.match(text):
+        return [_feed(path, text)]
+    return [Grid(_split(text, separator), separator=separator) for separator in _SEPARATORS]
 
 
 def _gunzipped(path: Path, limits: Limits) -> bytes:

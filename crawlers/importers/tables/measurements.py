@@ -10,6 +10,7 @@ from crawlers.importers.tables.file_table import FileTable
 from crawlers.importers.tables.headings import LARGER_UNIT, SMALLER_UNIT
 from crawlers.parsing.units import PLAUSIBLE, UnitError, parse_measurement
 
+# A number with no unit: "165", "61,5".
 _BARE = re.compile(r"\d+(?:[.,]\d+)?")
 # 5.10 and 5.10 ft; 10.12 and 10.12 st. The figures after the point may be inches or pounds.
 _DOTTED = {

@@ -24,6 +24,7 @@ _OLDEST = 110  # years; an age above this is a placeholder
 _AGE = re.compile(
     r"(?P<below>under |below |< ?)?(?:over |> ?)?(?P<years>\d{1,3})(?:[.,]\d+)? ?(?P<rest>\D.*)?"
 )
+# What may follow the number: nothing or "years old", and in a range "-34" or "and over".
 _YEARS = re.compile(r"|y|yo|y/o|yrs?|years?(?: old)?|jahre|ans|años|anni|jaar|anos")
 _RANGE = re.compile(r"(?:-|to) ?\d+.*|\+|(?:and|or) (?:over|older|up)")
 

@@ -25,6 +25,7 @@ from warehouse.store.files import write_atomically
 
 HASHES = "photo-hashes.json"
 _SUFFIXES = re.compile(r"\.(jpe?g|jpe|jfif|png|webp|gif|bmp|tiff?|avif|hei[cf])$", re.IGNORECASE)
+# ".DS_Store", "__MACOSX/a.jpg"
 _CLUTTER = re.compile(r"(^|/)(\.|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
 
 

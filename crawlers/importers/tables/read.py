@@ -23,6 +23,7 @@ from crawlers.photo_categories import await_photo
 from crawlers.settings import FilesSource
 from warehouse.records import Person, Photo, Reject, Snapshot, Wear
 
+# b_0123456789abcdef
 _BODY_ID = re.compile("b_[0-9a-f]{16}")
 
 

@@ -81,8 +81,8 @@ def _cell(name: str, unit: str, doubled: bool, text: str) -> Range | None:
     if name == "length" and keyword(text) in _LENGTHS:
         return None
     least, most = (2 * cm if doubled else cm for cm in parse_range(text, unit))
-    cell = chart_cell("", "", name, f"{least:g}-{most:g}")  # refuses what no garment measures
-    return (least, most) if cell.dimension else None
+    chart_cell("", "", name, f"{least:g}-{most:g}")  # raises UnitError for what no garment measures
+    return least, most
 
 
 def _check_whole_girths(table: FileTable, column: str, name: str) -> None:

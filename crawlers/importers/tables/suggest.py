@@ -27,7 +27,6 @@ _HINTS = {
     "price": "preis prix precio prezzo prijs preço",
     "height": "körpergröße altura altezza lengte",
     "weight": "gewicht poids peso",
-    "age": "alter âge edad età leeftijd idade",
 }
 _KEY_WORDS = ("id", "no", "nr", "number", "code", "ref", "key")  # as in `Client No`
 _OF_A_GARMENT = ("product", "item", "shipping", "package")  # as in `Product weight`, which is not hers

@@ -16,9 +16,11 @@ from crawlers.source import Limits
 from warehouse.errors import UserError
 from warehouse.records import Reject
 
+# NUL, a zero-width space or joiner, and a byte order mark.
 _INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff]")
 # How spreadsheets and exports keep a cell as text: ="007", '007 and '=1+1
 _AS_TEXT = re.compile(r"""="([^"]*)"|'(\d[\d.-]*|[=+@-].*)""", re.DOTALL)
+# How databases and spreadsheets write a missing value: "N/A", "NULL", "-".
 _UNKNOWN = re.compile(r"N/?A|n/a|#N/A|NULL|null|None|NaN|nan|\\N|[-–—?]")
 _TOTAL = re.compile(r"(grand |sub ?)?totals?:?|average|#\s.*", re.IGNORECASE)  # Grand total, # a comment
 _MOST_EXACT_FIRST = ("cm", "mm", "m", "kg", "in", "lb")

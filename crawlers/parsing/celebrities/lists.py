@@ -14,6 +14,7 @@ from crawlers.spiders.archive import Page
 
 _RANK = re.compile(r"^(?:#|no\.? ?)?\d+[.):]?\s*", re.I)  # "#1" or "No. 2:"
 _REMARK = re.compile(r"\s[-–—]\s|[:,(\n]")  # where a comment starts, as in "Jane Roe - actress"
+# Up to five words: "Zoë O'Neil".
 _NAME = re.compile(r"[^\W\d_][\w'’.-]*(?: [^\W\d_][\w'’.-]*){0,4}")
 # The elements that usually hold a list's names. The first selector that finds a list is used.
 _NAME_SELECTORS = ("ol > li", "h2", "h3", "ul > li", "td")

@@ -13,11 +13,13 @@ COMMONS_PAGE = 50  # the most thumbnails that one answer describes
 THUMBNAIL_PX = 960  # one of the standard widths, which are all that Commons serves
 MAXLAG_S = 5  # as MediaWiki asks of unattended clients
 
+# "swimsuit", "lingerie"
 _PRIVATE = re.compile(
     r"\b(?:swim\w*|bikinis?|tankinis?|monokinis?|bathing ?suits?|beach ?wear|lingerie|underwear|"
     r"undies|panties|knickers|bras?|bralettes?|thongs?|topless|nudes?|nudity|naked|nsfw)\b",
     re.I,
 )
+# "as a child", "aged 12"
 _CHILDHOOD = re.compile(r"\b(?:as a (?:child|kid|teen\w*)|childhood|aged? (?:1[0-7]|[1-9]))\b", re.I)
 _PHOTO_TYPES = ("image/jpeg", "image/png", "image/webp", "image/tiff")
 

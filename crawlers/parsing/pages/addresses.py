@@ -4,13 +4,17 @@ import re
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
+# "https://shop.example"
 _HOST = re.compile(r"^(?:https?:)?//[^/?]*", re.I)
+# The name in "?utm_source=mail".
 _TRACKING = re.compile(
     r"utm_.*|gclid|fbclid|srsltid|ref|variant|_pos|_sid|_ss|_fid|pr_.*|sid|phpsessid", re.I
 )
+# The name in "?width=800".
 _SCALING = re.compile(
     r"v|w|h|q|width|height|size|quality|format|fit|crop|auto|dpr|sw|sh|wid|hei|imwidth", re.I
 )
+# The "_200x300@2x" of "a_200x300@2x.jpg".
 _SCALED = re.compile(r"[_-](?:\d{2,4}x\d{0,4}|x\d{2,4}|thumb(?:nail)?|grande)(?:@\dx)?(?=\.\w+$)")
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from crawlers.parsing.audience import are_child_sizes, audience_in
 from crawlers.parsing.options import is_size
-from crawlers.parsing.pages.chart_cells import Chart, read_chart
+from crawlers.parsing.pages.chart_columns import Chart, read_chart
 from crawlers.parsing.pages.document import Document, Element
 from crawlers.parsing.pages.grids import (
     TABLES,

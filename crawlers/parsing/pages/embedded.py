@@ -15,14 +15,13 @@ from crawlers.parsing.options import is_size, variant_of
 from crawlers.parsing.pages.document import Document
 from crawlers.parsing.pages.offers import read_availability
 from crawlers.parsing.pages.platforms import (
-    MAX_VARIANTS,
     magento_variants,
     mark_bigcommerce_stock,
     squarespace_variants,
     wix_variants,
     woocommerce_variants,
 )
-from crawlers.parsing.pages.product import Product, Variant
+from crawlers.parsing.pages.product import MAX_VARIANTS, Product, Variant
 from crawlers.parsing.pages.scripts import Object, json_objects, label_of
 from crawlers.parsing.pages.shopify import MALFORMED, shopify_tags, shopify_variants
 from crawlers.parsing.vocabulary import Vocabulary

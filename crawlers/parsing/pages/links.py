@@ -7,10 +7,12 @@ from crawlers.parsing.pages.addresses import page_key, site_of
 from crawlers.parsing.pages.document import Document, text_of
 
 MOST_PAGES = 2000  # per listing, so that endless pagination cannot trap a crawl
+# "Next page", "Load more", "›"
 _NEXT_WORDS = re.compile(
     r"\W*(?:next(?: page)?|(?:load|show|view) more.*|weiter|suivant|siguiente)\W*|[›»>→]", re.I
 )
 _NEXT_CLASS = re.compile(r"\bnext\b", re.I)
+# "?page=2", "/page/2"
 _PAGE_NUMBER = re.compile(r"(?:[?&](?:page|p|pg|paged)=|/page[/-])(\d{1,6})\b")
 # A GET on some of these changes something, and none is a product.
 _NOT_A_PRODUCT = re.compile(
@@ -18,6 +20,7 @@ _NOT_A_PRODUCT = re.compile(
     r"|add[-_]to[-_]|\.(?:jpe?g|png|webp|gif|svg|pdf|zip|css|js|xml|atom|mp4)(?:\?|$)",
     re.I,
 )
+# The name in "?sort=price".
 _FILTER_PARAMETER = re.compile(r"sort|order|dir|filter|view|limit|price|size|colou?r|currency|lang", re.I)
 
 

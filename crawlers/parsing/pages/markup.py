@@ -25,6 +25,7 @@ from warehouse.records import Length, Reject, Size
 
 _PRODUCTS = {"product", "productgroup", "productmodel", "individualproduct", "someproducts"}
 _SECTION_BREAK = re.compile(r"[>/|»›]")  # "Clothing > Dresses"
+# "https://schema.org/ListPrice"
 _NOT_TODAYS_PRICE = re.compile("Strikethrough|ListPrice|MSRP|SRP")
 _NOT_FOR_EVERYONE = {"validForMemberTier", "eligibleCustomerType", "membershipPointsEarned"}
 

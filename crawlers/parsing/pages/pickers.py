@@ -24,9 +24,8 @@ _MAX_TEXT_CHARACTERS = 80  # of a choice or of a picker's heading
 _MAX_CHOICES = 2000  # on a page
 _CHOICE_DEPTH = 3  # levels from a label up to the element that is clicked
 _GROUP_DEPTH = 4  # levels from there up to the picker, and again from the picker to its heading
-_REMARK = re.compile(
-    r"\([^()\d]{4,}\)|\([^()]*\b(?:left|stock)\b[^()]*\)|\bonly \d.*", re.I
-)  # "(only 2 left)"
+# "(only 2 left)"
+_REMARK = re.compile(r"\([^()\d]{4,}\)|\([^()]*\b(?:left|stock)\b[^()]*\)|\bonly \d.*", re.I)
 # Attributes in which "size" is a matter of layout: "font-size", "size-4".
 _STYLING = re.compile(r"(?:font|text|icon|btn|button)[-_]*size|\bsize-(?:[\d\[]|full|fit|auto)|\bsizes=")
 _ANOTHER_CONTROL = re.compile(  # "quantity", "filter by size", "size guide"

@@ -14,15 +14,18 @@ from warehouse.records import View
 MAX_PICTURES = 100  # of one product; past this, a selector has caught the whole page
 _MIN_WIDTH = 60  # in pixels; an image that states less is an icon or a swatch
 _SOURCES = ("data-zoom-image", "data-zoom", "data-large_image", "data-src", "data-original", "data-lazy-src")
+# "logo.png", "size-chart.jpg", "arrow.svg"
 _NOT_A_PHOTO = re.compile(
     r"\.(?:svg|gif)(?:\?|$)|\b(?:logo|icons?|sprite|placeholder|swatch|size-?(?:chart|guide))\b", re.I
 )
+# These three match the words of a caption or a file name: " model2 ", " worn by ", " flat lay ".
 _WORN = re.compile(r" (?:model\d*|modell?ed|worn|wears?|wearing|on (?:figure|body)) ")
 _ON_SOMEONE = re.compile(r" (?:wears|wearing|worn by|on (?:the |our )?model)\b")
 _UNWORN = re.compile(
     r" (?:flat ?lay|flat|ghost|pack ?shot|still life|cut ?out|product only|hanger|mannequin|detail) "
 )
 _VIEWS: dict[str, View] = {"front": "front", "back": "back", "rear": "back", "side": "side"}
+# "a.jpg 800w"
 _SRCSET = re.compile(r"([^\s,]\S{0,2000})\s+(\d{1,5})[wx.]")
 _WORD = re.compile(r"[^\W_]+")
 

@@ -6,12 +6,10 @@ from itertools import islice
 
 from crawlers.parsing.options import variant_of
 from crawlers.parsing.pages.document import Document, storable, text_of
-from crawlers.parsing.pages.product import Variant
+from crawlers.parsing.pages.product import MAX_VARIANTS, Variant
 from crawlers.parsing.pages.scripts import Object, label_of
 from crawlers.parsing.pages.shopify import MALFORMED
 from crawlers.parsing.vocabulary import Vocabulary
-
-MAX_VARIANTS = 2048  # Shopify's own limit for a product
 
 
 def woocommerce_variants(document: Document, vocabulary: Vocabulary) -> list[Variant]:

@@ -9,6 +9,8 @@ from crawlers.spiders.settings import PRESETS, Preset, ShopSource
 from warehouse.categories import Category
 from warehouse.records import Audience, Length, Reject, Size, View
 
+MAX_VARIANTS = 2048  # Shopify's own limit for a product, which stops options from multiplying without end
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -79,9 +81,7 @@ class Product:
     properties: list[str] = field(default_factory=list)  # the markup's other statements, as lines of text
     variants: list[Variant] = field(default_factory=list)
     chart: list[Size] = field(default_factory=list)  # under the labels of the sizes on offer, where it can be
-    chart_rows: dict[str, str] = field(
-        default_factory=dict
-    )  # the row that covers a size: {"0": "XS", "2": "XS"}
+    chart_rows: dict[str, str] = field(default_factory=dict)  # each size's row: {"0": "XS", "2": "XS"}
     pictures: list[Picture] = field(default_factory=list)
     models: list[ModelNote] = field(default_factory=list)
     left_out_models: list[str] = field(default_factory=list)  # the names of menswear's models; never stored

@@ -13,9 +13,8 @@ Object = dict[str, Any]
 _WORTH_PARSING = re.compile(
     r'"(?:[vV]ariant|[sS]ize|[gG]ender|optionPrices|productItems|in_stock_attributes)'
 )
-_JSON_START = re.compile(
-    r'(?:^|[=:(,]|CDATA\[)\s{0,20}(?=\[?\s{0,20}\{\s{0,20}")'
-)  # the "= " of `var a = {"`
+# the "= " of `var a = {"`
+_JSON_START = re.compile(r'(?:^|[=:(,]|CDATA\[)\s{0,20}(?=\[?\s{0,20}\{\s{0,20}")')
 # JSON inside a string: `JSON.parse("{...}")`, or a chunk of a Next.js page's data.
 _QUOTED_JSON_START = re.compile(r'(?:JSON\.parse\(|__next_f\.push\(\[1,)(?=")')
 _MAX_VALUES = 50  # tried in one script, since each failure may scan the rest of it

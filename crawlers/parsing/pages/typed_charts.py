@@ -13,6 +13,7 @@ _SIZE_FIRST = re.compile(r"(?P<title>[2-6]?X{0,3}[SML]) (?P<cells>[^\W\d].{5,300
 _HEADING_FIRST = re.compile(rf"(?P<heading>[^\W\d][^\d:,;|/]{{0,30}}?)[ :=-]{{1,3}}{_VALUE}")  # Bust 86cm
 _VALUE_FIRST = re.compile(rf"{_VALUE} ?(?P<heading>[^\W\d][^\d:,;|/]{{1,30}})")  # 34" bust
 _MAX_LINE_CHARACTERS = 320
+_MAX_HEADINGS = 20  # more than any chart has
 
 
 def typed_grid(description: str, vocabulary: Vocabulary) -> tuple[Grid, str]:
@@ -37,7 +38,7 @@ def typed_grid(description: str, vocabulary: Vocabulary) -> tuple[Grid, str]:
             rows.setdefault(size_above, {}).update(cells)
         else:
             size_above, introduction = None, introduction if rows else line
-    headings = list(dict.fromkeys(heading for cells in rows.values() for heading in cells))
+    headings = list(dict.fromkeys(heading for cells in rows.values() for heading in cells))[:_MAX_HEADINGS]
     # Sizes that stand beside a height or a model are those that models wear.
     about = vocabulary.translate(("notes", "measurements"), " ".join(headings)) if rows else ""
     if (

@@ -115,7 +115,7 @@ def _price_text(block: Element) -> str:
     for raised in block.iter("sup"):
         if re.fullmatch(r"\d\d", raised.text or ""):
             raised.text = f".{raised.text}"
-    return re.sub(r"[., ]*\.(?=\d\d\b)", ".", text_of(block))
+    return re.sub(r"[., ]{0,3}\.(?=\d\d\b)", ".", text_of(block))
 
 
 def keep_own_colourways(product: Product, url: str) -> None:

@@ -271,3 +271,16 @@ def test_a_size_saved_as_a_date_is_rejected_in_any_language(runner):
 def test_a_weight_that_states_its_unit_is_not_told_to_use_another(runner):
     (reject,) = runner.read(people=column("height;Weight (lb)", ["165;50"])).rejects
     assert reject.reason == "weight of 22.68 kg is not between 30 and 300 kg"
+
+
+def test_a_note_in_the_users_own_words_is_cut_from_a_garment_s_description(runner):
+    runner.write("vocabulary.toml", '[sv.notes]\nmodel = "modellen"\nis = "är"\n')
+    garments = runner.read(
+        garments="garment,category,description\nt,top,Linne. Modellen är 175 cm.\n"
+    ).garments
+    assert garments[0].description == "Linne."
+
+
+def test_a_file_that_is_not_text_is_refused(runner):
+    with pytest.raises(UserError, match="is not CSV, Excel or Parquet"):
+        runner.read(people=runner.write("people.csv", bytes(range(256)) * 20))
