@@ -80,8 +80,10 @@ _ABOUT_A_SIZE = re.compile(  # "bust 98cm in a size 10" is the garment's, unless
 _INTRODUCES_MEASUREMENTS = re.compile(r"measure|stats|height|\b(?:she|her)\b|model\W*$", re.I)
 # "175cm", "wears a small"
 _HAS_FACTS = re.compile(rf"\d|size|{WEARS}", re.I)
+# Python 3.11's `re` raises SystemError for some texts if a possessive repeat (`++`) holds a capturing group.
+_UNCAPTURED_SIZE = SIZE.replace("(?P<size>", "(?:")
 _ONLY_MEASUREMENTS = re.compile(  # "Bust 84cm, waist 61cm", with no other words
-    rf"(?:[\W_]|{VALUE}|{SIZE}|(?:{LABEL}|{WEARS}|measure\w*|stats|body|sizes?|dress|usual\w*|"
+    rf"(?:[\W_]|{VALUE}|{_UNCAPTURED_SIZE}|(?:{LABEL}|{WEARS}|measure\w*|stats|body|sizes?|dress|usual\w*|"
     r"normal\w*|approx\w*|tall|years?|old|is|of|an?|and|with|in|cms?|inch(?:es)?|x|"
     r"(?:hair|eyes?)\W+\w+)(?![^\W\d])|\d)++",
     re.I,

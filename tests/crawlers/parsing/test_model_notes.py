@@ -220,3 +220,7 @@ def test_a_note_is_read_beside_a_long_run_of_anything(filler):
 )
 def test_a_note_gives_a_woman_s_height_and_the_size_that_she_is_shown_in(text, models):
     assert [(note.height_cm, note.size) for note in read_model_notes(text)] == models
+
+
+def test_a_note_is_read_above_lines_that_start_with_a_size():
+    assert [note.height_cm for note in read_model_notes("Model is 175cm\nS: a 1, b 2\nS: a 1, b 2")] == [175]
