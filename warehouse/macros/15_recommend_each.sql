@@ -90,9 +90,9 @@ styles AS (
 best AS (
     SELECT *, row_number() OVER (PARTITION BY line ORDER BY tier, score DESC, garment_id) AS rank FROM styles QUALIFY rank <= top
 )
-SELECT shopper, rank, garment_id, name, score, size, sku, available, problem
+SELECT shopper, rank, garment_id, source_key, name, score, size, sku, available, problem
 FROM (
-    SELECT line, shopper, best.* EXCLUDE (line), garment.name, refusal AS problem
+    SELECT line, shopper, best.* EXCLUDE (line), garment.source_key, garment.name, refusal AS problem
     FROM everybody LEFT JOIN best USING (line) LEFT JOIN dressform_garments AS garment USING (garment_id)
     UNION ALL BY NAME
     FROM dressform_refuse(coalesce(
@@ -102,4 +102,4 @@ FROM (
 )
 ORDER BY line, rank;
 COMMENT ON MACRO TABLE recommend_each IS
-    'Gives shopper, rank, garment_id, name, score, size, sku, available, problem: the best garments for every row of the table or view that `shoppers` names, ranked as by recommend. A row has a body_id, or a shopper (any label) with height and any of bust, waist, hips, weight, bra, usual_size and shape, as in body_estimate. A bad row gets one row with its problem, and fails no other. top := is 10.';
+    'Gives shopper, rank, garment_id, source_key, name, score, size, sku, available, problem: the best garments for every row of the table or view that `shoppers` names, ranked as by recommend. A row has a body_id, or a shopper (any label) with height and any of bust, waist, hips, weight, bra, usual_size and shape, as in body_estimate. A bad row gets one row with its problem, and fails no other. top := is 10.';

@@ -20,7 +20,7 @@ from models.recommender.network import INPUTS, TRAITS, Activation, Layer, side_b
 from models.recommender.vibe.embedding import MarginLoss
 
 BODY_HIDDEN, GARMENT_HIDDEN, DIMENSIONS = 64, 64, 8
-SOFTMAX_SCHEDULE = Schedule(batch=256, passes=5, most_steps=2000, learning_rate=0.01, weight_decay=0.3)
+SOFTMAX_SCHEDULE = Schedule(batch=256, passes=10, most_steps=3000, learning_rate=5e-3, weight_decay=0.3)
 TRIPLET_SCHEDULE = Schedule(batch=128, passes=3, most_steps=1000, learning_rate=0.01, weight_decay=0.3)
 TRIPLET_MARGINS = (1.2, 1.6)
 """The positive and the negative margin. These and the schedules were chosen on validation customers."""
