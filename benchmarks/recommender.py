@@ -54,7 +54,7 @@ def print_evaluation(connection: DuckDBPyConnection) -> None:
             for method in METHODS
         ),
     )
-    subsets = sorted({key[5] for key in found if key[5]})
+    subsets = sorted({key[5] for key in found if key[5] and key[2] == "unseen_both"})
     print_rows(
         ["dressform", *CATEGORIES],
         ([s, *(value(c, "dressform", subset=s) for c in CATEGORIES)] for s in subsets),
@@ -63,9 +63,8 @@ def print_evaluation(connection: DuckDBPyConnection) -> None:
     print_rows(
         ["Ablation", *CATEGORIES], ([name, *(value(c, name) for c in CATEGORIES)] for name in ablations)
     )
-    for scenario, shown in (("judged", (1, 3)), ("size", (0, 4))):
-        rows = ([*(key[at] for at in shown), *figure] for key, figure in found.items() if key[2] == scenario)
-        print_rows([scenario, "", "Value", "95% interval"], rows)
+    judged = ([key[1], key[3], *figure] for key, figure in found.items() if key[2] == "judged")
+    print_rows(["Method", "Trained on", "Value", "95% interval"], judged)
 
 
 def shuffled_aucs(home: Home, category: str, seed: int) -> dict[str, float]:
