@@ -122,7 +122,12 @@ def _rank(
     return query_with_size_macros(HERE / "recommendations.sql", **tables)
 
 
-@stage(EXPLANATIONS, SERVED_ATTRIBUTES, group="recommender")
+@stage(
+    EXPLANATIONS,
+    SERVED_ATTRIBUTES,
+    group="recommender",
+    reads={"garments": ["garment_id", "source"], "sources": ["source", "role"]},
+)
 def explanations(
     served_models: pa.Table,
     served_garments: pa.Table,
@@ -130,6 +135,8 @@ def explanations(
     body_features: pa.Table,
     garment_attributes: pa.Table,
     recommendations: pa.Table,
+    garments: pa.Table,
+    sources: pa.Table,
 ) -> Output:
     """Find the attributes that raise and lower each body's scores, other attributes being equal."""
     if not trained(served_models):
@@ -138,14 +145,15 @@ def explanations(
 
     parts = [SERVED_ATTRIBUTES.empty()]
     for model in trained(served_models):
-        garments, holders = (of_category(t, model["category"]) for t in (served_garments, garment_attributes))
+        served, holders = (of_category(t, model["category"]) for t in (served_garments, garment_attributes))
         attributes = pc.unique(holders["attribute"])
         if len(attributes):
-            rows = index_of(holders["garment_id"], garments["garment_id"])
-            vectors = attribute_vectors(rows, codes(holders["attribute"]), matrix(garments["embedding"]))
+            rows = index_of(holders["garment_id"], served["garment_id"])
+            vectors = attribute_vectors(rows, codes(holders["attribute"]), matrix(served["embedding"]))
             columns = {"attribute": attributes, "embedding": lists(vectors)}
             parts.append(with_constants(columns, category=model["category"]))
-    directions = concat(parts)
+    tables = {"garment_attributes": garment_attributes, "garments": garments, "sources": sources}
+    directions = query(HERE / "offered_attributes.sql", directions=concat(parts), **tables)
     found = query(
         HERE / "explanations.sql",
         {"count": SHOWN_ATTRIBUTES},

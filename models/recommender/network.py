@@ -131,7 +131,7 @@ class Network:
 
     def __call__(self, bodies: Floats, cups: Floats | float = np.nan) -> Floats:
         """(bodies, dimensions), from (bodies, 14) features or (bodies, 4) measurements, and any cups."""
-        values = np.zeros((len(bodies), INPUTS))
+        values: Floats = np.zeros((len(bodies), INPUTS))
         values[:, : bodies.shape[1]] = self.body_range.clip(bodies)
         values[:, -2], values[:, -1] = bodies[:, 0].clip(*OWN_HEIGHT_CM), cup_excess(bodies, cups)
         for layer in self.layers:

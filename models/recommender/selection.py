@@ -1,5 +1,6 @@
 """Which method is served, and whether it may replace the one that is."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,7 +14,7 @@ from models.recommender.evaluation.metrics import half_interval, mean_of_known, 
 from models.recommender.evaluation.scenarios import HeldOut
 from models.recommender.evaluation.splits import validation_splits
 from models.recommender.kernel.model import train_on_judgements
-from models.recommender.methods import CONTROLS, Methods
+from models.recommender.methods import CONTROLS, Methods, Trained
 from models.recommender.network import Model, ServedModel
 from models.recommender.settings import TrainingSettings
 from models.ridge import Ridge
@@ -115,12 +116,12 @@ def _learn_from_wears(methods: Methods, selection: Selection) -> None:
     folds = validation_splits(catalogue, settings.validation_folds, settings.seed)
     tests, splits = [HeldOut.of(catalogue, fold) for fold in folds], [*folds, catalogue.whole]
     kernels, embeddings = methods.dressform(splits), methods.vibe(splits)
-    candidates = {
+    candidates: dict[str, Sequence[Model]] = {
         "dressform": kernels,
         "vibe": embeddings,
         "vibe_same_inputs": methods.vibe_same_inputs(splits),
     }
-    trained = [*candidates.items(), *methods.controls(folds, kernels[:-1])]
+    trained: list[Trained] = [*candidates.items(), *methods.controls(folds, kernels[:-1])]
     aucs = {name: np.array(list(map(HeldOut.auc, tests, models))) for name, models in trained}
     control = max(mean_of_known(aucs[name]) for name in CONTROLS)
     selection.validation[AUC], selection.losses = {}, embeddings[-1].losses

@@ -1,6 +1,7 @@
 -- Gives one style_id to a design that a source lists more than once: for each colour, or under a new address.
 -- Two products of one source, brand, category and audience are one design if
---   their names are the same but for the colour, and they share 80% of the shorter description's words; or
+--   their names are the same but for the colour, and they share 80% of the shorter description's words
+--     (60% if they have a brand and their colours differ, since each colour may have its own copy); or
 --   neither has a description, and their names are the same but for a colour that differs, or are long; or
 --   they have the same long description, and at most one more product has it. More would make it boilerplate.
 
@@ -29,7 +30,8 @@ FROM products AS one JOIN products AS other USING (range_key, name_words)
 -- A name that more than 40 products have, such as 'Dress', names no design. The limit also bounds this join.
 WHERE one.namesakes BETWEEN 2 AND 40 AND other.namesakes BETWEEN 2 AND 40 AND CASE
     WHEN len(one.words) > 0 AND len(other.words) > 0
-        THEN len(list_intersect(one.words, other.words)) >= 0.8 * least(len(one.words), len(other.words))
+        THEN len(list_intersect(one.words, other.words)) / least(len(one.words), len(other.words))
+            >= if(range_key[2] IS NOT NULL AND len(name_words) >= 2 AND one.colour <> other.colour, 0.6, 0.8)
     ELSE len(one.words) + len(other.words) = 0
         AND (len(name_words) >= 3 OR len(name_words) = 2 AND (one.name <> other.name OR one.colour <> other.colour))
 END
