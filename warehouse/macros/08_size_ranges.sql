@@ -37,5 +37,5 @@ CREATE MACRO dressform_chance_smaller(sizes, her) AS dressform_chance_beyond(dre
 COMMENT ON MACRO dressform_chance_smaller IS 'Internal: the chance that she needs a smaller size than this row''s.';
 
 CREATE MACRO dressform_confidence(chance_smaller, chance_larger, reliability) AS
-    if(reliability IS NULL, NULL, least(reliability * (1 - chance_smaller - chance_larger), 0.99));
+    CASE WHEN reliability IS NOT NULL THEN least(reliability * (1 - chance_smaller - chance_larger), 0.99) END;
 COMMENT ON MACRO dressform_confidence IS 'Internal: the chance that a size is hers.';

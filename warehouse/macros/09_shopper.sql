@@ -42,9 +42,9 @@ quantities AS (
             {'name': 'weight', 'amount': kg, 'spread': NULL},
             {'name': CASE WHEN cup_inches IS NULL THEN 'band_bust' ELSE 'bra_bust' END,
                 'amount': 2.54 * (band_inches + coalesce(cup_inches, 3)), 'spread': NULL},
-            {'name': if(stated_sd[1] > 0, 'estimated_bust', 'taped_bust'), 'amount': stated[1], 'spread': stated_sd[1]},
-            {'name': if(stated_sd[2] > 0, 'estimated_waist', 'taped_waist'), 'amount': stated[2], 'spread': stated_sd[2]},
-            {'name': if(stated_sd[3] > 0, 'estimated_hips', 'taped_hips'), 'amount': stated[3], 'spread': stated_sd[3]},
+            {'name': CASE WHEN stated_sd[1] > 0 THEN 'estimated_bust' ELSE 'taped_bust' END, 'amount': stated[1], 'spread': stated_sd[1]},
+            {'name': CASE WHEN stated_sd[2] > 0 THEN 'estimated_waist' ELSE 'taped_waist' END, 'amount': stated[2], 'spread': stated_sd[2]},
+            {'name': CASE WHEN stated_sd[3] > 0 THEN 'estimated_hips' ELSE 'taped_hips' END, 'amount': stated[3], 'spread': stated_sd[3]},
             {'name': 'usual_bust', 'amount': usual[1], 'spread': NULL},
             {'name': 'usual_waist', 'amount': usual[2], 'spread': NULL},
             {'name': 'usual_hips', 'amount': usual[3], 'spread': NULL}
@@ -111,16 +111,16 @@ estimate AS (
         cov_bb, cov_bw, cov_bh, cov_ww, cov_wh, cov_hh, best_addition,
         cov_bb * bt + cov_bw * wt + cov_bh * ht AS log_b, cov_bw * bt + cov_ww * wt + cov_wh * ht AS log_w,
         cov_bh * bt + cov_wh * wt + cov_hh * ht AS log_h,
-        if(stated[1] IS NULL OR stated_sd[1] > 0, exp(log_b), 0) AS b,
-        if(stated[2] IS NULL OR stated_sd[2] > 0, exp(log_w), 0) AS w,
-        if(stated[3] IS NULL OR stated_sd[3] > 0, exp(log_h), 0) AS h,
+        CASE WHEN stated[1] IS NULL OR stated_sd[1] > 0 THEN exp(log_b) ELSE 0 END AS b,
+        CASE WHEN stated[2] IS NULL OR stated_sd[2] > 0 THEN exp(log_w) ELSE 0 END AS w,
+        CASE WHEN stated[3] IS NULL OR stated_sd[3] > 0 THEN exp(log_h) ELSE 0 END AS h,
         exp(intercept + per_height * log_height + per_bust * log_b + per_waist * log_w + per_hips * log_h) AS expected_kg
     FROM parsed
     LEFT JOIN solved ON addition = ''
     JOIN dressform_shopper_model AS model ON model.fact = 'weight'
 )
 SELECT tall AS height_cm,
-    if(b = 0, stated[1], b) AS bust_cm, if(w = 0, stated[2], w) AS waist_cm, if(h = 0, stated[3], h) AS hips_cm,
+    CASE WHEN b = 0 THEN stated[1] ELSE b END AS bust_cm, CASE WHEN w = 0 THEN stated[2] ELSE w END AS waist_cm, CASE WHEN h = 0 THEN stated[3] ELSE h END AS hips_cm,
     coalesce(kg, expected_kg) AS weight_kg, cup_inches,
     [
         cov_bb * b * b, cov_bw * b * w, cov_bh * b * h,
@@ -134,7 +134,7 @@ SELECT tall AS height_cm,
         WHEN mass_index NOT BETWEEN 11 AND 100 OR (list_count(stated) > 0 AND kg / expected_kg NOT BETWEEN 0.6 AND 1.6)
         THEN
             printf('weight of %g kg does not go with the other measurements.', kg)
-            || if(kg > expected_kg OR mass_index > 100, ' If that is in pounds, divide it by 2.205.', '')
+            || CASE WHEN kg > expected_kg OR mass_index > 100 THEN ' If that is in pounds, divide it by 2.205.' ELSE '' END
         WHEN bra_text IS NOT NULL AND band_inches IS NULL THEN
             printf('''%s'' is not a bra size such as 34C, EU 75C or AU 12C.', bra_text)
         WHEN shape_text IS NOT NULL AND NOT has_shape THEN

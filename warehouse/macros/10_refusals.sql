@@ -1,5 +1,5 @@
 -- Why a call is refused, as one line; NULL when nothing is wrong.
--- No macro here uses a lambda: DuckDB 1.0 and 2.0 have no syntax for one in common.
+-- No macro uses a lambda or if(): DuckDB 1.x cannot read either from a file that 2.0 wrote.
 -- A column that shares its name with any calling macro's parameter, such as category, must be qualified.
 
 CREATE MACRO dressform_implausible(measure, cm, low, high) AS CASE

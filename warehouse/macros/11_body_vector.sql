@@ -46,6 +46,7 @@ features AS (
         list(clipped_cm ORDER BY i)[1:4] || (
             SELECT list(coalesce(fitted[coefficient] - list_dot_product(weights, stated || [1]), 0) ORDER BY coefficient)
             FROM dressform_typical_shape, body
+            WHERE list_count(stated) = 4
         ) || (SELECT [least(greatest(stated[1], 140), 195), dressform_cup_excess(stated[2], cup)] FROM body) AS activations,
         nullif(concat_ws(
             ' ',

@@ -2,7 +2,7 @@
 -- Both macros give exactly one row. If `refusal` is set, its measurements are NULL.
 
 CREATE MACRO dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd) AS TABLE
-WITH arguments AS MATERIALIZED (
+WITH supplied AS MATERIALIZED (
     SELECT height::DOUBLE AS tall, [bust::DOUBLE, waist::DOUBLE, hips::DOUBLE] AS stated,
         nullif(trim(usual_size::VARCHAR), '') AS usual_text,
         -- 'Size us-8 petite' becomes 'US8', and 'S-M' becomes 'S/M'.
@@ -15,26 +15,26 @@ WITH arguments AS MATERIALIZED (
         ) AS usual_cm
 ),
 checked AS (
-    SELECT estimate.* EXCLUDE (refusal), coalesce(
+    SELECT estimated.* EXCLUDE (refusal), coalesce(
         dressform_bad_body(tall, stated[1], stated[2], stated[3]),
         CASE WHEN usual_text IS NOT NULL AND usual_cm IS NULL THEN
             printf('usual_size ''%s'' is not a size with its system, such as US 8, UK 12, EU 38, IT 42, W28, M or 2X.', usual_text)
         END,
-        estimate.refusal
+        estimated.refusal
     ) AS reason
-    FROM arguments, dressform_shopper(height, bust, waist, hips, weight, bra, shape, girth_sd, (SELECT usual_cm FROM arguments)) AS estimate
+    FROM supplied, dressform_shopper(height, bust, waist, hips, weight, bra, shape, girth_sd, (SELECT usual_cm FROM supplied)) AS estimated
 )
-SELECT NULL::VARCHAR AS body_id, if(reason IS NULL, height_cm, NULL) AS height_cm,
-    if(reason IS NULL, least(greatest(bust_cm, 60), 200), NULL) AS bust_cm,
-    if(reason IS NULL, least(greatest(waist_cm, 45), 200), NULL) AS waist_cm,
-    if(reason IS NULL, least(greatest(hips_cm, 60), 210), NULL) AS hips_cm,
+SELECT NULL::VARCHAR AS body_id, CASE WHEN reason IS NULL THEN height_cm END AS height_cm,
+    CASE WHEN reason IS NULL THEN least(greatest(bust_cm, 60), 200) END AS bust_cm,
+    CASE WHEN reason IS NULL THEN least(greatest(waist_cm, 45), 200) END AS waist_cm,
+    CASE WHEN reason IS NULL THEN least(greatest(hips_cm, 60), 210) END AS hips_cm,
     0.0::DOUBLE AS shift_cm, NULL::DOUBLE[] AS pictured_betas, weight_kg, cup_inches, covariance, 1.0::DOUBLE AS variance_left, most_useful, reason AS refusal
 FROM checked;
 COMMENT ON MACRO TABLE dressform_given_body IS 'Internal: one row with a shopper''s likeliest girths and their covariance, or why she is refused.';
 
 CREATE MACRO dressform_stored_body(wanted_id) AS TABLE
 SELECT known.body_id, profile.height_cm, profile.bust_cm, profile.waist_cm, profile.hips_cm, profile.shift_cm,
-    known.cup_inches, if(known.photo_count > 0, known.betas, NULL) AS pictured_betas,
+    known.cup_inches, CASE WHEN known.photo_count > 0 THEN known.betas END AS pictured_betas,
     coalesce(known.girth_covariance, list_resize([]::DOUBLE[], 9, profile.variance)) AS covariance, profile.variance_left,
     CASE
         WHEN known.body_id IS NULL THEN printf('Nobody has the id ''%s''. See bodies.body_id.', coalesce(asked, 'NULL'))

@@ -81,7 +81,7 @@ offered AS (
     SELECT garment.garment_id, garment.style_id,
         list_dot_product(served.embedding, (SELECT embedding FROM model)) AS score,
         CASE WHEN advice.available THEN 0 WHEN advice.available IS NULL THEN 1 ELSE 2 END AS tier,
-        if(served.embedding IS NULL, advice.confidence, NULL) AS tiebreak
+        CASE WHEN served.embedding IS NULL THEN advice.confidence END AS tiebreak
     FROM dressform_womenswear() AS garment
     LEFT JOIN dressform_served_garments AS served ON served.garment_id = garment.garment_id
     LEFT JOIN advice ON advice.garment_id = garment.garment_id
@@ -95,9 +95,9 @@ FROM (
     SELECT best.*, garment.name, garment.url, advice.* EXCLUDE (garment_id, warning),
         nullif(concat_ws(
             ' ',
-            if(tier = 1, 'Her size in it is not known.', advice.warning),
+            CASE WHEN tier = 1 THEN 'Her size in it is not known.' ELSE advice.warning END,
             (
-                SELECT if(count(*) = 0, 'There is too little data to learn what suits whom, so these are ranked by fit alone.', max(model.warning))
+                SELECT CASE WHEN count(*) = 0 THEN 'There is too little data to learn what suits whom, so these are ranked by fit alone.' ELSE max(model.warning) END
                 FROM model
             )
         ), '') AS warning

@@ -13,7 +13,7 @@ COMMENT ON MACRO shape_features IS
 -- Weight counts only if she gave it. `bra` stands for a band and a cup, and either form serves for the other.
 CREATE MACRO dressform_shape_of(height, bust, waist, hips, weight, band, cup, bra, usual_size, shape, girth_sd) AS TABLE
 WITH her AS MATERIALIZED (
-    SELECT *, shape_features(height_cm, bust_cm, waist_cm, hips_cm, if(weight IS NULL, NULL, weight_kg)) AS features,
+    SELECT *, shape_features(height_cm, bust_cm, waist_cm, hips_cm, CASE WHEN weight IS NOT NULL THEN weight_kg END) AS features,
         -- '34C' has the band 34 and the cup C.
         coalesce(band::INTEGER, try_cast(regexp_extract(bra::VARCHAR, '\b([2-5]\d) ?[A-Za-z]*$', 1) AS INTEGER)) AS her_band,
         upper(coalesce(cup::VARCHAR, nullif(regexp_extract(bra::VARCHAR, '\d ?([A-Za-z]+)$', 1), ''))) AS her_cup
