@@ -10,6 +10,7 @@ from assets.runtime.arrow_arrays import index_of
 from assets.sizing.inputs import SizeInputs
 from assets.sizing.learning import LearnedSizes, learn_sizes
 from assets.sizing.macros import query_with_size_macros
+from crawlers.parsing.sizes import read_size
 from models.sizing.calibration import fit_reliability
 from warehouse.sql import query
 
@@ -18,11 +19,16 @@ MIN_CALIBRATION_ROWS = 200
 """Held-out purchases of one source. With fewer, the model's own chances are better than a calibration."""
 CALIBRATION_PURCHASES = 40_000
 """Calibration learns from the purchases of a sample of styles, of about this size."""
+_NAMES = pa.schema({"size": pa.string(), "name": pa.string()})
 
 
 def advise(learned: LearnedSizes, inputs: SizeInputs, tested: pa.Table) -> pa.Table:
     """The rows of held_out.sql. `tested` has each case's body_id, garment_id, size and scenario."""
-    tables = {name: getattr(learned, name) for name in ("served", "profiles", "names", "merged")}
+    tables = {name: getattr(learned, name) for name in ("served", "profiles", "merged")}
+    sizes = list(
+        {*tested["size"].unique().to_pylist(), *learned.served["size"].unique().drop_null().to_pylist()}
+    )
+    tables["names"] = pa.table([sizes, [read_size(size).name for size in sizes]], schema=_NAMES)
     return query_with_size_macros(HERE / "held_out.sql", tested=tested, garments=inputs.garments, **tables)
 
 

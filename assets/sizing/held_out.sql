@@ -15,6 +15,7 @@ SELECT her.body_id, her.garment_id, her.scenario, garments.source, garments.cate
     coalesce(advised.name = coalesce(main_name, her.name), false) AS is_right,
     advised.place - own.place AS steps_off,
     advised.garment_id IS NOT NULL AS has_advice,
+    EXISTS (FROM placed WHERE placed.garment_id = her.garment_id AND placed.name = her.name) AS is_listed,
     dressform_confidence(
         dressform_chance_smaller(advised, her), dressform_chance_larger(advised, her), advised.reliability
     ) AS confidence,

@@ -33,15 +33,13 @@ class LearnedSizes:
     """The rows of `size_exceptions`."""
     shifts: pa.Table
     """The rows of `garment_shifts`."""
-    names: pa.Table
-    """Each label's `size` as it is written, and its `name` for comparisons."""
     merged: pa.Table
     """`garment_id`, `name` and `main_name` of each label that counts as another of the same garment."""
 
 
 def learn_sizes(inputs: SizeInputs, systems: pa.Table) -> LearnedSizes | None:
     """`systems` has the rows of `garment_systems`. None if no garment has a size that can be placed."""
-    runs, evidence, merged, people, labels = _size_runs(inputs, systems)
+    runs, evidence, merged, people = _size_runs(inputs, systems)
     if not len(runs):
         return None
     sizes = _sizes(runs)
@@ -97,13 +95,12 @@ def learn_sizes(inputs: SizeInputs, systems: pa.Table) -> LearnedSizes | None:
         pa.table(profiles),
         query(HERE / "exceptions.sql", evidence=evidence.append_column("shift_cm", [fitted.exceptions])),
         query(HERE / "shifts.sql", corrected=corrected),
-        query("SELECT DISTINCT size, name FROM labels", labels=labels),
         merged,
     )
 
 
 def _size_runs(inputs: SizeInputs, systems: pa.Table) -> list[pa.Table]:
-    """The tables `runs`, `evidence` and `merged` of size_runs.sql, and the people and labels that it read."""
+    """The tables `runs`, `evidence` and `merged` of size_runs.sql, and the people whom it numbers."""
     labels = label_table(inputs, systems)
     tables = {"listed": inputs.listed, "taken": inputs.taken, "systems": systems, "labels": labels}
     people = people_table(inputs, systems, labels)
@@ -121,7 +118,7 @@ def _size_runs(inputs: SizeInputs, systems: pa.Table) -> list[pa.Table]:
         for statement in connection.extract_statements((HERE / "size_runs.sql").read_text(encoding="utf-8")):
             connection.execute(statement, {name: constants[name] for name in statement.named_parameters})
         made = [connection.table(name).to_arrow_table() for name in ("runs", "evidence", "merged")]
-    return [*made, people, labels]
+    return [*made, people]
 
 
 def _sizes(runs: pa.Table) -> Sizes:

@@ -1,7 +1,8 @@
 -- The body that a macro is asked about: a shopper's, from whatever she gave, or a stored person's.
 -- Both macros give exactly one row. If `refusal` is set, its measurements are NULL.
+-- `most_useful` needs facts_tried := 6, which costs time.
 
-CREATE MACRO dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd) AS TABLE
+CREATE MACRO dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd, facts_tried := 0) AS TABLE
 WITH supplied AS MATERIALIZED (
     SELECT height::DOUBLE AS tall, [bust::DOUBLE, waist::DOUBLE, hips::DOUBLE] AS stated,
         nullif(trim(usual_size::VARCHAR), '') AS usual_text,
@@ -22,7 +23,7 @@ checked AS (
         END,
         estimated.refusal
     ) AS reason
-    FROM supplied, dressform_shopper(height, bust, waist, hips, weight, bra, shape, girth_sd, (SELECT usual_cm FROM supplied)) AS estimated
+    FROM supplied, dressform_shopper(height, bust, waist, hips, weight, bra, shape, girth_sd, (SELECT usual_cm FROM supplied), additions := facts_tried) AS estimated
 )
 SELECT NULL::VARCHAR AS body_id, CASE WHEN reason IS NULL THEN height_cm END AS height_cm,
     CASE WHEN reason IS NULL THEN least(greatest(bust_cm, 60), 200) END AS bust_cm,
@@ -56,7 +57,7 @@ FROM dressform_body(
 COMMENT ON MACRO TABLE dressform_vector IS 'Internal: dressform_body for a row of either macro above, passed as a struct.';
 
 CREATE MACRO body_estimate(height, bust, waist, hips, weight := NULL, bra := NULL, usual_size := NULL, shape := NULL, girth_sd := NULL) AS TABLE
-WITH her AS MATERIALIZED (FROM dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd))
+WITH her AS MATERIALIZED (FROM dressform_given_body(height, bust, waist, hips, weight, bra, usual_size, shape, girth_sd, facts_tried := 6))
 SELECT * EXCLUDE (refused)
 FROM (
     SELECT height_cm, bust_cm, waist_cm, hips_cm,

@@ -77,19 +77,26 @@ CREATE MACRO dressform_recommend(body, wanted, how_many, shop, betas) AS TABLE
 WITH her AS MATERIALIZED (SELECT body AS one),
 model AS MATERIALIZED (FROM dressform_vector((SELECT one FROM her), wanted, betas)),
 advice AS MATERIALIZED (FROM dressform_sizes((SELECT one FROM her), wanted)),
-offered AS (
-    SELECT garment.garment_id, garment.style_id,
-        list_dot_product(served.embedding, (SELECT embedding FROM model)) AS score,
-        CASE WHEN advice.available THEN 0 WHEN advice.available IS NULL THEN 1 ELSE 2 END AS tier,
-        CASE WHEN served.embedding IS NULL THEN advice.confidence END AS tiebreak
-    FROM dressform_womenswear() AS garment
-    LEFT JOIN dressform_served_garments AS served ON served.garment_id = garment.garment_id
-    LEFT JOIN advice ON advice.garment_id = garment.garment_id
-    WHERE garment.category = wanted AND garment.active AND garment.in_stock IS NOT FALSE
-        AND garment.is_served AND garment.source = coalesce(shop::VARCHAR, garment.source)
-    QUALIFY row_number() OVER (PARTITION BY garment.style_id ORDER BY tier, score DESC, tiebreak DESC, garment.garment_id) = 1
+-- `merit` is the score, or with no model the confidence, less 100 for each tier that a garment is below the first.
+offered AS MATERIALIZED (
+    SELECT garment_id, style_id, score, tier, coalesce(score, confidence, 0)::DOUBLE - 100 * tier AS merit
+    FROM (
+        SELECT garment.garment_id, garment.style_id, advice.confidence,
+            list_dot_product(served.embedding, (SELECT embedding FROM model)) AS score,
+            CASE WHEN advice.available THEN 0 WHEN advice.available IS NULL THEN 1 ELSE 2 END AS tier
+        FROM dressform_womenswear() AS garment
+        LEFT JOIN dressform_served_garments AS served ON served.garment_id = garment.garment_id
+        LEFT JOIN advice ON advice.garment_id = garment.garment_id
+        WHERE garment.category = wanted AND garment.active AND garment.in_stock IS NOT FALSE
+            AND garment.is_served AND garment.source = coalesce(shop::VARCHAR, garment.source)
+    )
 ),
-best AS (FROM offered ORDER BY tier, score DESC, tiebreak DESC, garment_id LIMIT greatest(how_many, 0))
+-- The best styles are found first, since numbering every style's colourways would take longer than all the rest.
+best_styles AS (SELECT style_id FROM offered GROUP BY style_id ORDER BY max(merit) DESC, style_id LIMIT greatest(how_many, 0)),
+best AS (
+    FROM offered SEMI JOIN best_styles USING (style_id)
+    QUALIFY row_number() OVER (PARTITION BY style_id ORDER BY merit DESC, garment_id) = 1
+)
 SELECT garment_id, name, score, size, url, warning, confidence, sku, alternative, basis, available
 FROM (
     SELECT best.*, garment.name, garment.url, advice.* EXCLUDE (garment_id, warning),
@@ -117,7 +124,7 @@ FROM (
         )
     ))
 )
-ORDER BY tier, score DESC, tiebreak DESC, garment_id;
+ORDER BY merit DESC, garment_id;
 COMMENT ON MACRO TABLE dressform_recommend IS 'Internal: recommend for any body.';
 
 CREATE MACRO recommend(
