@@ -43,7 +43,7 @@ def show(sql: str, **tables: pa.Table) -> None:
 
 def advice_where(inputs: SizeInputs, settings: Settings, held_out: str, tested: str = "true") -> pa.Table:
     """Learn without the sizes taken that match `held_out`, and advise those of them that match `tested`."""
-    tables = {"taken": inputs.taken, "listed": inputs.listed}
+    tables = {"taken": inputs.taken, "listed": inputs.listed, "garments": inputs.garments}
     training = replace(inputs, taken=query(f"FROM taken WHERE NOT ({held_out})", **tables))
     cases = query(f"SELECT *, 'test' AS scenario FROM taken WHERE ({held_out}) AND ({tested})", **tables)
     learned = learn_calibrated(training, find_systems(training, settings))
@@ -57,8 +57,9 @@ def release(folder: str) -> None:
     advice = concat([held_out_advice(inputs, systems, False, run, SEED) for run in range(RELEASE_RUNS)])
     show(f"SELECT category, count(*) AS Cases, {RIGHT} FROM advice GROUP BY 1 ORDER BY 1", advice=advice)
     show(
-        f"SELECT {BAND}, count(*) AS Cases, count(DISTINCT body_id) AS People, avg(advice.confidence) AS Mean, "
-        'avg(is_right::INT) AS "Right" FROM advice GROUP BY 1 HAVING Cases >= 100 ORDER BY 1',
+        f"SELECT {BAND}, count(*) AS Cases, count(DISTINCT body_id) AS People, "
+        'avg(advice.confidence) AS Mean, avg(is_right::INT) AS "Right" FROM advice '
+        "GROUP BY 1 HAVING Cases >= 100 ORDER BY 1",
         advice=advice,
     )
     large = "body_id IN (SELECT body_id FROM taken WHERE try_cast(size AS INT) >= 16)"
@@ -70,11 +71,8 @@ def boutique(folder: str) -> None:
     """Each model's sizes in a tenth of the styles are predicted from her other garments."""
     export = data_folder() / "shopify-exports" / "fashion.csv"
     home, inputs = read(folder, f"kind = 'files'\nproducts = '{export}'")
-    styles = query(
-        "FROM taken JOIN garments USING (garment_id)", taken=inputs.taken, garments=inputs.garments
-    )
-    folds = (f"md5_number_lower(style_id) % {FOLDS} = {fold}" for fold in range(FOLDS))
-    advice = concat([advice_where(replace(inputs, taken=styles), {}, fold) for fold in folds])
+    in_fold = f"garment_id IN (SELECT garment_id FROM garments WHERE md5_number_lower(style_id) % {FOLDS} = "
+    advice = concat([advice_where(inputs, {}, f"{in_fold}{fold})") for fold in range(FOLDS)])
     # Where the size that she wore is not among the garment's own, there is nothing to compare with.
     show(
         f"SELECT Labels, count(*) AS Wears, {RIGHT}, "

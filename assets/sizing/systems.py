@@ -31,7 +31,7 @@ Settings = Mapping[str, tuple[str | None, Mapping[str, str]]]
 
 def find_systems(inputs: SizeInputs, settings: Settings) -> pa.Table:
     """The rows of `garment_systems`."""
-    stated = [(source, None, system) for source, (system, _) in settings.items()]
+    stated: list[Any] = [(source, None, system) for source, (system, _) in settings.items()]
     stated += [(source, *pair) for source, (_, brands) in settings.items() for pair in brands.items()]
     sizes = {*inputs.listed["size"].unique().to_pylist(), *inputs.taken["size"].unique().to_pylist()}
     labels = {size: label for size in sizes if (label := read_size(size)).numbers and not label.is_waist}

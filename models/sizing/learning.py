@@ -80,11 +80,11 @@ def correct_ranges(sizes: Sizes, ranges: Ranges, rows: Rows, taken: Taken, shop:
     worn = _subset(taken, ~taken.is_purchase & (taken.variance < 1) & ~is_body_chart[taken.row])
     edges += (_pins(edges, weights, rows, worn) * ~is_body_chart)[:, None, None]
     left = 1 / (1 + information)
-    edges = final_edges(sizes, np.column_stack([ranges.decides, weights.any(1)]), edges)
+    served = final_edges(sizes, np.column_stack([ranges.decides, weights.any(1)]), edges)
     needed = _shift_bounds(
-        margins_of(edges, weights, rows, stated) - (pull * left)[taken.person, None], stated
+        margins_of(served, weights, rows, stated) - (pull * left)[taken.person, None], stated
     )
-    sizes_fitted = (edges, weights, shift, shift_sd, noise, personal, doubt, from_purchases)
+    sizes_fitted = (served, weights, shift, shift_sd, noise, personal, doubt, from_purchases)
     return Fitted(*sizes_fitted, pull * left, left, -np.clip(0, *needed))
 
 
@@ -109,5 +109,6 @@ def _subset(table: Table, index: Ints | Bools) -> Table:
 
 
 def _renumbered(rows: Rows) -> Rows:
-    groups = ("category", "kind", "brand", "style")
-    return replace(rows, **{name: np.unique(getattr(rows, name), return_inverse=True)[1] for name in groups})
+    groups = (rows.category, rows.kind, rows.brand, rows.style)
+    category, kind, brand, style = (np.unique(group, return_inverse=True)[1] for group in groups)
+    return replace(rows, category=category, kind=kind, brand=brand, style=style)

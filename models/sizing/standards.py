@@ -55,7 +55,7 @@ ONE_SIZE_SPAN = (6.0, 15.0)
 
 def standard_girths(positions: ArrayLike) -> Floats:
     """(..., 3): the bust, waist and hips in cm of the standard body at each position."""
-    return np.stack([np.interp(positions, _CHART[:, 0], girth) for girth in _CHART[:, 1:].T], -1)
+    return np.stack([np.interp(np.asarray(positions), _CHART[:, 0], girth) for girth in _CHART[:, 1:].T], -1)
 
 
 def girth_positions(girths: Floats) -> Floats:
