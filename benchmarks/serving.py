@@ -11,12 +11,15 @@ import re
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.client import HTTPConnection
 from random import Random
 from typing import Any
+
+import psutil
 
 from benchmarks.commands import DRESSFORM
 from benchmarks.harness import print_rows, timed
@@ -49,17 +52,21 @@ def post(client: HTTPConnection, path: str, shopper: dict[str, Any]) -> list[Any
     return json.load(response)
 
 
-def measure(home: Home, port: int, path: str) -> list[str]:
+def measure(home: Home, server: psutil.Process, port: int, path: str) -> list[str]:
     connection, client = home.connect(), HTTPConnection("127.0.0.1", port)
     calls: dict[str, Callable[[dict[str, Any]], list[Any]]] = {
         "sql": lambda shopper: connection.execute(QUERY.format(MACROS[path]), shopper).fetchall(),
         "http": partial(post, client, path),
     }
     seconds: dict[str, list[float]] = {name: [] for name in calls}
+    cpu_before, sql_cpu = _cpu_seconds(server), 0.0
     for number, shopper in enumerate(shoppers()):
         for name in sorted(calls, reverse=number % 2 == 0):
+            started = time.process_time()
             rows, took = timed(partial(calls[name], shopper))
             seconds[name].append(took)
+            sql_cpu += time.process_time() - started if name == "sql" else 0
+    http_cpu = _cpu_seconds(server) - cpu_before - sql_cpu
     sql, http = (statistics.median(seconds[name]) * 1000 for name in calls)
     with ThreadPoolExecutor(CLIENTS) as pool:
         answers = pool.map(lambda shopper: post(HTTPConnection("127.0.0.1", port), path, shopper), shoppers())
@@ -71,8 +78,14 @@ def measure(home: Home, port: int, path: str) -> list[str]:
         f"{sql:.1f}",
         f"{http:.1f}",
         f"{http / sql - 1:.0%}",
+        f"{http_cpu / sql_cpu - 1:.0%}",
         f"{rate:.0f}",
     ]
+
+
+def _cpu_seconds(server: psutil.Process) -> float:
+    """The CPU time of this process and the server together."""
+    return time.process_time() + sum(server.cpu_times()[:2])
 
 
 def main(home: Home) -> None:
@@ -82,10 +95,12 @@ def main(home: Home) -> None:
             address = server.stdout and re.search(r"127\.0\.0\.1:(\d+)", server.stdout.readline())
             if not address:
                 raise SystemExit(1)
-            rows = [measure(home, int(address[1]), path) for path in MACROS]
+            rows = [measure(home, psutil.Process(server.pid), int(address[1]), path) for path in MACROS]
         finally:
             server.terminate()
-    print_rows(["Call", "Rows", "SQL, ms", "HTTP, ms", "Added", f"A second, {CLIENTS} clients"], rows)
+    print_rows(
+        ["Call", "Rows", "SQL, ms", "HTTP, ms", "Added", "CPU added", f"A second, {CLIENTS} clients"], rows
+    )
 
 
 if __name__ == "__main__":
