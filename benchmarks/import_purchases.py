@@ -45,6 +45,7 @@ def main() -> None:
                 "rentals",
                 f"SELECT rentals.* REPLACE (person || '-' || range AS person) FROM rentals, range({copies})",
             )
+            assert copied is not None
             copied.write_parquet(f"{folder}/purchases.parquet")
             rows.append((f"{len(copied):,}", *process.submit(measure, Path(folder)).result()))
     print_rows(("Purchases", "CPU seconds", "Peak GB"), rows)
