@@ -64,6 +64,7 @@ def fit_corrections(rows: Rows, taken: Taken, firmness: float = 1) -> Correction
     known += scarcity * (SHOP_SD_CM**2 + (scale.freedom * RESHAPING_SD_CM) ** 2) / firmness**2
     noise_variance = np.minimum(within * (known + doubt * usual_variance), known)
     noise, personal = np.sqrt(noise_variance), np.sqrt(known - noise_variance)
+    edges[..., :3] = np.minimum(edges[..., :3], scale.limits())
     edges += shift[:, None, None]
     return Corrections(edges, weights, shift, shift_sd, noise, personal, float(doubt), person_shift, left)
 

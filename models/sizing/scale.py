@@ -51,6 +51,7 @@ PRIOR_SD = {
 """The prior standard deviation of each unknown. Each has a prior mean of zero."""
 MAX_NARROWING_CM = 2.5  # less than the narrowest standard size, so that the sizes stay in order
 MAX_SLACK_CM = 9.0
+BEYOND_EVIDENCE_CM = 1.5  # about the error of a tape measure
 USUAL_HEIGHT_CM = 168.0  # the height at which height adds nothing
 NOISE_CM = 2.5  # the prior standard deviation of the size that a woman of UK 12 needs
 NOISE_GROWTH = 0.03  # the rise in its log for each position: larger women's sizes are less predictable
@@ -103,10 +104,7 @@ class Scale:
         kind, below = rows.kind[chosen, None], knot.astype(int).clip(max=len(KNOTS) - 2)
         shift = at_knots[kind, below].lerp(at_knots[kind, below + 1], torch.tensor(knot - below))
 
-        tight, loose = (1 + self["trust"]).clamp(0, 1)
-        deviation = torch.tensor(rows.deviation[chosen])
-        girths = torch.tensor(rows.base[chosen]) + deviation * torch.where(deviation < 0, tight, loose)
-        girths = girths + (shift + self["category"][category, None])[..., None]
+        girths = self._trusted(chosen) + (shift + self["category"][category, None])[..., None]
 
         is_weighed = rows.decides[chosen].copy()
         is_weighed[:, 2] |= (self.people >= PEOPLE_TO_ADD_HIPS) & (rows.base[chosen, 0, 2] > 0)
@@ -116,6 +114,27 @@ class Scale:
         slack = (self["slack"] + self["girth_slack"]).clamp(0, MAX_SLACK_CM)
         edges = torch.cat([girths + slack[category, None], build[..., None]], 2)
         return edges, torch.cat([weights, self["per_height"].expand(len(weights), 1)], 1)
+
+    def limits(self) -> Floats:
+        """(rows, 2, 3): the most that each girth's edges may be, so that slack is not extrapolated.
+
+        A size holds no more than a little over its shifted chart, or the largest girth seen to fit it.
+        """
+        rows, taken = self.rows, self.taken
+        fits = np.flatnonzero(taken.is_fit & taken.is_measured)
+        fits = fits[np.argsort(rows.position[taken.row[fits], 1], kind="stable")]
+        largest = np.maximum.accumulate(np.vstack([np.zeros(3), taken.body[fits, :3]]))
+        seen = largest[np.searchsorted(rows.position[taken.row[fits], 1], rows.position, "right")]
+        with torch.no_grad():
+            shift = self["shop"] + self["kind"][rows.kind] + self["category"][rows.category]
+            charted = (self._trusted(slice(None)) + shift[:, None, None]).numpy()
+        return np.maximum(charted, seen) + BEYOND_EVIDENCE_CM
+
+    def _trusted(self, chosen: Ints | slice) -> Tensor:
+        """The girths' edges (rows, 2, 3), with the share of the garment charts' deviation that counts."""
+        tight, loose = (1 + self["trust"]).clamp(0, 1)
+        deviation = torch.tensor(self.rows.deviation[chosen])
+        return torch.tensor(self.rows.base[chosen]) + deviation * torch.where(deviation < 0, tight, loose)
 
     def fit(self, shift: Floats) -> None:
         """Maximise the posterior. `shift` (rows,) is added to the edges, and is not fitted here."""

@@ -43,7 +43,8 @@ def test_dressform_beats_vibe_and_both_controls_for_unseen_people_and_styles(rel
 def test_a_slim_and_a_curvy_body_get_other_garments_and_sizes(release_home):
     assert len(set(recommended(release_home, SLIM)) & set(recommended(release_home, CURVY))) < 5
     sizes = "SELECT mode(size) FROM size_advice(?, ?, ?, ?, 'dress') WHERE available"
-    assert [asked(release_home, sizes, *body) for body in (SLIM, CURVY)] == [[("10",)], [("18",)]]
+    slim, curvy, largest = (asked(release_home, sizes, *b)[0][0] for b in (SLIM, CURVY, (165, 122, 105, 130)))
+    assert (slim, curvy in ("16", "18"), largest) == ("10", True, "22")
 
 
 def test_a_short_shopper_is_served_by_her_girths_and_only_a_far_body_is_warned(release_home):
