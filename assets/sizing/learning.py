@@ -11,8 +11,6 @@ from assets.runtime.arrow_arrays import codes, lists, matrix
 from assets.sizing.inputs import SizeInputs, label_table, people_table
 from models.arrays import Ints
 from models.sizing import own_scales
-from models.sizing.learning import correct_ranges
-from models.sizing.likelihood import Rows, Taken
 from models.sizing.ranges import STANDARD_CHART, Sizes, place_by_chart, uncorrected_ranges
 from warehouse.sql import query, session
 
@@ -39,6 +37,9 @@ class LearnedSizes:
 
 def learn_sizes(inputs: SizeInputs, systems: pa.Table) -> LearnedSizes | None:
     """`systems` has the rows of `garment_systems`. None if no garment has a size that can be placed."""
+    from models.sizing.learning import correct_ranges
+    from models.sizing.likelihood import Rows, Taken
+
     runs, evidence, merged, people = _size_runs(inputs, systems)
     if not len(runs):
         return None
