@@ -49,6 +49,7 @@ def command(
     """Recommend garments and sizes from a height and any other fact about a body. Nothing is stored."""
     from orchestration.web.shopper.advice import Shopper, advise
     from orchestration.web.shopper.printing import print_advice, print_advice_as_json
+    from warehouse.store.migrations.format_1_release import adapt_macros
 
     if not photo:
         require_body(stated)
@@ -56,6 +57,7 @@ def command(
         raise UserError("Give --height too, since a photo has no scale.")
     shopper = Shopper(**stated, imperial=typed_in_inches())
     with home.connect() as connection:
+        adapt_macros(connection)
         if photo:
             from orchestration.web.shopper.photo import with_photo
 

@@ -25,9 +25,12 @@ _SHOWN = ("category", "rank", "style_cluster", "posterior", "representative", "o
 def command(home: Home, category: str | None, top: int, as_json: bool, **body: Any) -> None:
     """Show what stylish people of a body's shape wear."""
     from warehouse.asking import ask
+    from warehouse.store.migrations.format_1_release import adapt_macros
 
     require_body(body)
     with home.connect() as connection:
+        adapt_macros(connection)
+        (shape,) = ask(connection, f"FROM shape_type_of({_BODY})", **body)
         styles = ask(
             connection,
             f"FROM styles_for({_BODY}, category := $category, top := $top)",
@@ -35,7 +38,6 @@ def command(home: Home, category: str | None, top: int, as_json: bool, **body: A
             category=category,
             top=top,
         )
-        (shape,) = ask(connection, f"FROM shape_type_of({_BODY})", **body)
         label = " (synthetic data)" if ask(connection, "FROM sources WHERE synthetic") else ""
     if as_json:
         return print_json(list(styles[0]) if styles else [], (list(row.values()) for row in styles))

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from orchestration.execute import execute
-from tests.homes import asked, invoke
+from tests.homes import asked, error_of, invoke
 from warehouse.home import Home
 from warehouse.store.migrations import STORE_FORMAT, stored_format
 
@@ -52,6 +52,15 @@ def test_its_warehouse_recommends_before_any_run(home):
     body = ["--height", "170", "--bust", "116", "--waist", "102", "--hips", "124"]
     answer = json.loads(invoke(home, "recommend", *body, "--top", "3", "--json").stdout)
     assert [garment["size"] for garment in answer["recommendations"]] == ["20"] * 3
+
+
+def test_a_release_of_format_1_says_to_run_first_for_what_it_cannot_answer(tmp_path):
+    shutil.unpack_archive(
+        Path(__file__).with_name("stored_homes") / "format-1.tar.xz", tmp_path, filter="data"
+    )
+    for command in ("recommend", "styles"):
+        refused = invoke(Home(tmp_path / "home"), command, "--height", "170", "--weight", "70")
+        assert error_of(refused).endswith("Run `dressform run` first.")
 
 
 def test_a_run_keeps_its_history_ids_photos_merges_and_tombstones(home):

@@ -88,8 +88,8 @@ def advise(
     if shopper.photo and served["body_model"] not in (None, shopper.photo.body_model):
         raise UserError("The warehouse was made with another `body.smpl_file`. Run `dressform run` first.")
     question = shopper.ranking_arguments(served["category"])
-    garments = ask(connection, HERE / "recommend.sql", **question, top=top, source=source)
     (body,) = ask(connection, HERE / "body.sql", **shopper.arguments())
+    garments = ask(connection, HERE / "recommend.sql", **question, top=top, source=source)
     advice = Advice(shopper, body, served["category"], garments, served["synthetic"])
     if not advice.is_ranked_by_model:
         return advice
