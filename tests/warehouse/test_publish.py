@@ -153,10 +153,12 @@ def test_a_copy_of_the_file_works_alone_and_attached_under_another_name(release_
 def test_the_file_and_its_macros_work_in_duckdb_1(demo_home, tmp_path, version):
     install = ["uv", "pip", "install", "--quiet", "--python", sys.executable, "--target", tmp_path]
     subprocess.run([sys.executable, "-m", *install, f"duckdb=={version}"], check=True)
+    # The cookbook says that recommend_each needs DuckDB 2.
+    queries = [query for query in QUERIES if "recommend_each" not in query]
     script = (
         f"import duckdb; assert duckdb.__version__ == '{version}';"
         f"ask = duckdb.connect('{demo_home.warehouse}', read_only=True).sql;"
-        f"assert all(ask(query).fetchall() for query in {QUERIES!r});"
+        f"assert all(ask(query).fetchall() for query in {queries!r});"
         f"print(ask({RECOMMEND!r}).fetchall())"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)

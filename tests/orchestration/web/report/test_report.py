@@ -231,7 +231,7 @@ def test_the_demos_report_is_full_labelled_and_self_contained(demo_home, demo_si
     page = Selector(demo_home.report.read_text(encoding="utf-8"))
     assert text(page.css(".synthetic b")) == "Synthetic data."
     assert len(page.css("#types .mannequin")) == 10
-    assert len(page.css("#embedding svg")) == 4
+    assert len(page.css("#embedding svg")) == 6
     assert len(page.css("#recommendations li img")) == 40
     assert len(page.css("#styles .outfit")) >= 25
     assert "Garment alone (control)" in text(page.css("#evaluation"))
