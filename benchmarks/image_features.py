@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from joblib import cpu_count
 from numpy.typing import NDArray
 from PIL import Image
 from transformers import ConvNextImageProcessorPil, ResNetModel
@@ -66,6 +67,7 @@ def unseen_photos(data: Path) -> dict[str, list[Path]]:
 
 
 def main() -> None:
+    torch.set_num_threads(cpu_count())  # The plain loop gets every core too, as its users would give it.
     files = [file for files in unseen_photos(data_folder()).values() for file in files[::2]]
     with closing(Workers(ComputeSettings(), "cpu")) as workers:
         sides = {

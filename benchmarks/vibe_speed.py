@@ -116,7 +116,7 @@ def main() -> None:
         )
         if auc(plain) >= auc(models) - SAME_AUC:
             break
-    print_rows(["Training", "Per-body AUC", "Seconds for ten runs", "Times as long"], rows)
+    print_rows(["Training", "Per-body AUC", "Seconds for ten runs", "Slowdown"], rows)
 
 
 if __name__ == "__main__":
